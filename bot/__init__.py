@@ -1,0 +1,1 @@
+"""Everything that touches the outside: Rasa, channels, storage, pages and the command line."""

@@ -1,0 +1,3 @@
+from bot.cli.main import main
+
+main(prog_name="lakshan")

@@ -1,0 +1,1 @@
+"""What Lakshan knows, as data only. `docs/corpus.md` describes the files."""

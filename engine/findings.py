@@ -1,0 +1,86 @@
+"""What is known about one patient's illness."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from typing import Any, Literal, TypeVar
+
+Sex = Literal["female", "male"]
+T = TypeVar("T")
+
+_SETS = ("present", "absent", "unsure", "ticked")
+
+
+@dataclass(frozen=True)
+class Patient:
+    age_years: float | None = None
+    sex: Sex | None = None
+    pregnant: bool | None = None
+    # "my baby" or "grandfather" bounds the age without giving it.
+    age_range: tuple[float, float] | None = None
+
+    def merged(self, later: Patient) -> Patient:
+        return Patient(
+            _latest(self.age_years, later.age_years),
+            _latest(self.sex, later.sex),
+            _latest(self.pregnant, later.pregnant),
+            _latest(self.age_range, later.age_range),
+        )
+
+    @property
+    def ages(self) -> tuple[float, float]:
+        """The youngest and oldest that the patient can be, in years."""
+        if self.age_years is not None:
+            return self.age_years, self.age_years
+        return self.age_range or (0.0, 120.0)
+
+
+@dataclass(frozen=True)
+class Findings:
+    """Symptom ids and facts, from one message or merged over a conversation."""
+
+    present: frozenset[str] = frozenset()
+    absent: frozenset[str] = frozenset()
+    unsure: frozenset[str] = frozenset()  # asked about, and answered "don't know"
+    ticked: frozenset[str] = frozenset()  # present only by a tick in a menu, which may be a slip
+    patient: Patient = Patient()
+    duration_days: float | None = None
+    measures: Mapping[str, float] = field(default_factory=dict)  # keyed by `engine.measures.MEASURES`
+    about_health: bool = False  # true also when no symptom could be read
+
+    def merged(self, later: Findings) -> Findings:
+        """Add what was said later. A symptom, once reported, stays: a fit that has passed still counts."""
+        present = self.present | later.present
+        absent = (self.absent | later.absent) - present
+        told = (self.present - self.ticked) | (later.present - later.ticked)
+        durations = [days for days in (self.duration_days, later.duration_days) if days is not None]
+        return Findings(
+            present=present,
+            absent=absent,
+            unsure=(self.unsure | later.unsure) - present - absent,
+            ticked=present - told,
+            patient=self.patient.merged(later.patient),
+            duration_days=max(durations, default=None),
+            measures={**self.measures, **later.measures},
+            about_health=self.about_health or later.about_health,
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            **{name: sorted(getattr(self, name)) for name in _SETS},
+            "patient": asdict(self.patient),
+            "duration_days": self.duration_days,
+            "measures": dict(self.measures),
+            "about_health": self.about_health,
+        }
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Findings:
+        ages = data["patient"]["age_range"]
+        patient = Patient(**{**data["patient"], "age_range": ages and tuple(ages)})
+        return cls(**{**data, **{name: frozenset(data[name]) for name in _SETS}, "patient": patient})
+
+
+def _latest(earlier: T | None, later: T | None) -> T | None:
+    return earlier if later is None else later
