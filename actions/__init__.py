@@ -1,0 +1,1 @@
+"""Rasa custom actions: slots in, engine call, events out. No I/O."""
