@@ -1,0 +1,1 @@
+"""The providers that carry our messages, behind one small interface."""

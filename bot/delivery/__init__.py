@@ -1,0 +1,1 @@
+"""Exactly one turn for each message: inbox, timers and outbox. Knows nothing of triage."""

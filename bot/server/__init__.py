@@ -1,0 +1,1 @@
+"""`lakshan serve`: the web process, the workers and their supervisor."""

@@ -1,0 +1,179 @@
+"""Every setting, read once from the environment. A bad value stops the start with one line."""
+
+from __future__ import annotations
+
+import math
+import os
+import re
+from collections.abc import Mapping
+from dataclasses import dataclass, field, fields
+from pathlib import Path
+from urllib.parse import urlsplit
+
+import platformdirs
+
+from engine.errors import LakshanError
+
+_CONTENT_SID = r"HX[0-9a-fA-F]{32}"
+_SENDER = r"\+?[0-9A-Za-z][0-9A-Za-z ()-]{1,24}"
+
+
+@dataclass(frozen=True)
+class Helplines:
+    """Numbers differ by state. Each has a setting, such as LAKSHAN_HELPLINE_AMBULANCE."""
+
+    ambulance: str = "108"
+    maternity: str = "102"
+    women: str = "181"
+    child: str = "1098"
+    mental_health: str = "14416"
+
+
+@dataclass(frozen=True)
+class TwilioSettings:
+    account_sid: str
+    auth_token: str = field(repr=False)
+    sms_from: str | None = None
+    whatsapp_from: str | None = None  # without "whatsapp:"
+    api_url: str | None = None
+    template: str | None = None  # an approved Content template, for outside WhatsApp's 24-hour window
+    menus: Mapping[int, str] = field(default_factory=dict)  # Content templates by their number of buttons
+
+
+@dataclass(frozen=True)
+class KannelSettings:
+    url: str
+    username: str
+    password: str = field(repr=False)
+    token: str = field(repr=False)  # what Kannel must show to our webhook
+    sms_from: str
+    callback_url: str  # our base URL, as Kannel reaches it
+
+
+@dataclass(frozen=True)
+class Settings:
+    home: Path
+    corpus: Path | None = None
+    helplines: Helplines = Helplines()
+    redis_url: str | None = field(default=None, repr=False)
+    secret: str | None = field(default=None, repr=False)
+    public_url: str | None = None
+    twilio: TwilioSettings | None = None
+    kannel: KannelSettings | None = None
+    send_rate: float | None = None
+    sender_limit: float = 100  # messages an hour from one person
+    timeout: float = 10  # seconds for one turn, or one call to a provider
+    retention_days: float = 90
+    metrics_token: str | None = field(default=None, repr=False)
+
+    @classmethod
+    def from_env(cls, environ: Mapping[str, str] = os.environ) -> Settings:
+        env = _Environment(environ)
+        public_url = env.url("LAKSHAN_PUBLIC_URL")
+        return cls(
+            home=env.folder("LAKSHAN_HOME", must_exist=False) or platformdirs.user_data_path("lakshan"),
+            corpus=env.folder("LAKSHAN_CORPUS", must_exist=True),
+            helplines=_helplines(env),
+            redis_url=env.url("REDIS_URL", ("redis", "rediss", "unix")),
+            secret=env.text("LAKSHAN_SECRET"),
+            public_url=public_url,
+            twilio=_twilio(env),
+            kannel=_kannel(env, public_url),
+            send_rate=env.number("LAKSHAN_SEND_RATE"),
+            sender_limit=env.number("LAKSHAN_SENDER_LIMIT", least=30) or cls.sender_limit,
+            timeout=env.number("LAKSHAN_TIMEOUT", least=1) or cls.timeout,
+            retention_days=env.number("LAKSHAN_RETENTION_DAYS", least=1) or cls.retention_days,
+            metrics_token=env.text("LAKSHAN_METRICS_TOKEN"),
+        )
+
+
+@dataclass(frozen=True)
+class _Environment:
+    values: Mapping[str, str]
+
+    def text(self, name: str) -> str | None:
+        """Blank counts as unset, because Compose passes unset variables on as blank."""
+        return self.values.get(name, "").strip() or None
+
+    def required(self, name: str, because: str) -> str:
+        if (value := self.text(name)) is None:
+            raise LakshanError(f"{name} must be set, because {because} is.")
+        return value
+
+    def matching(self, name: str, pattern: str, expected: str) -> str | None:
+        value = self.text(name)
+        if value is not None and not re.fullmatch(pattern, value):
+            raise LakshanError(f"{name} must be {expected}, not {value!r}.")
+        return value
+
+    def number(self, name: str, least: float = 0.001) -> float | None:
+        if (value := self.text(name)) is None:
+            return None
+        try:
+            number = float(value)
+        except ValueError:
+            number = math.nan
+        if not least <= number < 1e9:
+            raise LakshanError(f"{name} must be a number, at least {least:g}, not {value!r}.")
+        return number
+
+    def url(self, name: str, schemes: tuple[str, ...] = ("https", "http")) -> str | None:
+        if (value := self.text(name)) is None:
+            return None
+        try:
+            parts = urlsplit(value)
+            good = parts.scheme in schemes and parts.port != 0 and (parts.hostname or parts.scheme == "unix")
+        except ValueError:
+            good = False
+        if not good:  # the value is not shown: it may hold a password
+            raise LakshanError(f"{name} must be a URL such as {schemes[0]}://host:port.")
+        return value.rstrip("/")
+
+    def folder(self, name: str, *, must_exist: bool) -> Path | None:
+        if (value := self.text(name)) is None:
+            return None
+        path = Path(value).expanduser().absolute()
+        if not path.is_dir() and (must_exist or path.exists()):
+            raise LakshanError(f"{name} must be a folder, and {path} is not one.")
+        return path
+
+
+def _helplines(env: _Environment) -> Helplines:
+    numbers = {
+        line.name: env.matching(f"LAKSHAN_HELPLINE_{line.name.upper()}", "[0-9]{3,12}", "3 to 12 digits")
+        for line in fields(Helplines)
+    }
+    return Helplines(**{name: number for name, number in numbers.items() if number})
+
+
+def _twilio(env: _Environment) -> TwilioSettings | None:
+    if not (env.text("TWILIO_ACCOUNT_SID") or env.text("TWILIO_AUTH_TOKEN")):
+        return None
+    whatsapp = env.matching("TWILIO_WHATSAPP_FROM", f"(whatsapp:)?{_SENDER}", "a phone number")
+    menu = f"([1-9]|10)={_CONTENT_SID}"
+    menus = env.matching("TWILIO_WHATSAPP_MENUS", f"{menu}( *, *{menu})*", "a list such as 3=HX...,5=HX...")
+    return TwilioSettings(
+        account_sid=env.required("TWILIO_ACCOUNT_SID", because="TWILIO_AUTH_TOKEN"),
+        auth_token=env.required("TWILIO_AUTH_TOKEN", because="TWILIO_ACCOUNT_SID"),
+        sms_from=env.matching("TWILIO_SMS_FROM", _SENDER, "a phone number or a sender id"),
+        whatsapp_from=whatsapp and whatsapp.removeprefix("whatsapp:"),
+        api_url=env.url("LAKSHAN_TWILIO_API_URL"),
+        template=env.matching("TWILIO_WHATSAPP_TEMPLATE", _CONTENT_SID, "a Content SID (HX...)"),
+        menus={int(size): sid for size, sid in re.findall(r"(\d+)=(\w+)", menus or "")},
+    )
+
+
+def _kannel(env: _Environment, public_url: str | None) -> KannelSettings | None:
+    if (url := env.url("KANNEL_URL")) is None:
+        return None
+    env.matching("KANNEL_FROM", _SENDER, "a phone number or a short code")
+    return KannelSettings(
+        url=url,
+        username=env.text("KANNEL_USERNAME") or "lakshan",
+        password=env.required("KANNEL_PASSWORD", because="KANNEL_URL"),
+        token=env.required("KANNEL_TOKEN", because="KANNEL_URL"),
+        sms_from=env.required("KANNEL_FROM", because="KANNEL_URL"),
+        callback_url=env.url("KANNEL_CALLBACK_URL")
+        or public_url
+        or env.required("KANNEL_CALLBACK_URL", because="KANNEL_URL"),
+    )

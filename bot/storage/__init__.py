@@ -1,0 +1,1 @@
+"""Redis, and what keeps its contents private."""
