@@ -1,0 +1,29 @@
+"""What the service around a conversation knows, and the conversation cannot."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+
+@dataclass(frozen=True)
+class Helplines:
+    """The numbers that advice gives. They differ by state."""
+
+    ambulance: str = "108"
+    women: str = "181"
+    child: str = "1098"
+    mental_health: str = "14416"
+    maternity: str = "102"
+
+
+@dataclass(frozen=True)
+class Context:
+    """Facts about one person's surroundings. The default promises nothing."""
+
+    # Where to go, keyed by `Urgency.id`. Cut to 30 characters in an SMS.
+    facilities: Mapping[str, str] = field(default_factory=dict)
+    # Somebody can be alerted: offer a call back, and say in an emergency that we are trying to reach her.
+    worker: bool = False
+    # End the advice by asking for the village.
+    ask_village: bool = False
