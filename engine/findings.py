@@ -9,7 +9,7 @@ from typing import Any, Literal, TypeVar
 Sex = Literal["female", "male"]
 T = TypeVar("T")
 
-_SETS = ("present", "absent", "unsure", "ticked")
+_SETS = ("present", "absent", "unsure", "ticked", "named")
 
 
 @dataclass(frozen=True)
@@ -44,6 +44,7 @@ class Findings:
     absent: frozenset[str] = frozenset()
     unsure: frozenset[str] = frozenset()  # asked about, and answered "don't know"
     ticked: frozenset[str] = frozenset()  # present only by a tick in a menu, which may be a slip
+    named: frozenset[str] = frozenset()  # conditions that the person named, which may be a guess
     patient: Patient = Patient()
     duration_days: float | None = None
     measures: Mapping[str, float] = field(default_factory=dict)  # keyed by `engine.measures.MEASURES`
@@ -60,6 +61,7 @@ class Findings:
             absent=absent,
             unsure=(self.unsure | later.unsure) - present - absent,
             ticked=present - told,
+            named=self.named | later.named,
             patient=self.patient.merged(later.patient),
             duration_days=max(durations, default=None),
             measures={**self.measures, **later.measures},

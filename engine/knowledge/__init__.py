@@ -1,0 +1,1 @@
+"""The corpus as Python objects: its model, its loader and its checks."""

@@ -1,0 +1,66 @@
+"""Faults that do not stop the engine from running, but would mislead it or its users."""
+
+from collections.abc import Iterator
+
+from engine.knowledge.model import Corpus, Kind, Language
+from engine.knowledge.references import COMMON
+from engine.method.dictionary import Dictionary
+from engine.reading.lexicon import phrases_of
+from engine.sms import is_gsm
+
+LONGEST_VARIABLE = 30  # what a registered SMS template allows
+
+
+def content_faults(corpus: Corpus, dictionary: Dictionary) -> Iterator[str]:
+    """Each as `file:line: cause`."""
+    for symptom in corpus.symptoms.values():
+        if symptom.id not in dictionary.row and symptom.kind is not Kind.GENERAL:
+            yield f"{symptom.place}: no document mentions {symptom.id}"
+    for condition in corpus.conditions.values():
+        if condition.id not in dictionary.conditions:
+            yield f"{condition.place}: {condition.id} has no document with a symptom in it"
+    for language in corpus.languages.values():
+        yield from _untranslated(corpus, language)
+        yield from _double_meanings(language)
+        yield from _unsendable(language)
+
+
+def _untranslated(corpus: Corpus, language: Language) -> Iterator[str]:
+    english = corpus.languages["en"]
+    worded = {id_ for entry in language.entries for id_ in entry.ids}
+    for symptom in corpus.symptoms.values():
+        if symptom.id not in language.symptoms:
+            yield f"{symptom.place}: {symptom.id} has no label and question in {language.tag}"
+        has_children = any(symptom.id in other.parents for other in corpus.symptoms.values())
+        if not (symptom.id in worded or symptom.recipes or symptom.measured or has_children):
+            yield f"{symptom.place}: {symptom.id} has no words in {language.tag}"
+    for condition in corpus.conditions.values():
+        if condition.id not in language.conditions and not condition.sensitive:
+            yield f"{condition.place}: {condition.id} has no name in {language.tag}"
+    for id_, place in english.message_places.items():
+        if id_ not in language.messages:
+            yield f"{place}: {id_} has no translation in {language.tag}"
+        elif language.variables(id_) != english.variables(id_):
+            yield f"{language.message_places[id_]}: {id_} must use the same variables as in English"
+
+
+def _double_meanings(language: Language) -> Iterator[str]:
+    first: dict[tuple[str, ...], tuple[set[str], str]] = {}
+    for words, sense, place in phrases_of(language):
+        if sense.ids != (COMMON,):
+            ids, earlier = first.setdefault(words, (set(sense.ids), place))
+            if ids != set(sense.ids):
+                yield f"{place}: {' '.join(words)!r} already means {' '.join(sorted(ids))} at {earlier}"
+
+
+def _unsendable(language: Language) -> Iterator[str]:
+    for wording in language.symptoms.values():
+        if len(wording.label) > LONGEST_VARIABLE:
+            yield f"{wording.place}: the label is longer than {LONGEST_VARIABLE} characters"
+    if language.script != "Latn":
+        return
+    texts = [(w.place, f"{w.label} {w.question} {w.explanation}") for w in language.symptoms.values()]
+    texts += [(language.message_places[id_], text) for id_, text in language.messages.items()]
+    for place, text in texts:
+        if costly := [character for character in text if not is_gsm(character)]:
+            yield f"{place}: {costly[0]!r} is not in the SMS alphabet, and would double the bill"

@@ -1,0 +1,96 @@
+"""The small language of danger rules: `fever and (stiff_neck or age_months < 2)`.
+
+It has no `not`, so a further symptom can never stop a rule from firing.
+"""
+
+import ast
+import math
+import operator
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+from functools import cache
+
+from engine.findings import Findings
+from engine.measures import MEASURES
+
+Facts = Mapping[str, float]  # a symptom that is present is 1; what is unknown is missing
+
+FLAGS = frozenset({"pregnant", "female", "male"})
+NUMBERS = frozenset({"age", "age_months", "age_days", "days", *MEASURES})
+_COMPARISONS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
+_MAX_LENGTH = 1000
+
+
+@dataclass(frozen=True)
+class Expression:
+    text: str
+    names: frozenset[str]
+
+    @classmethod
+    def parse(cls, text: str) -> "Expression":
+        """Raises ValueError for anything outside the language."""
+        _compile(text)
+        names = {node.id for node in ast.walk(_tree(text)) if isinstance(node, ast.Name)}
+        return cls(text, frozenset(names - {"count"}))
+
+    @property
+    def symptoms(self) -> frozenset[str]:
+        return self.names - FLAGS - NUMBERS
+
+    def holds(self, facts: Facts) -> bool:
+        return _compile(self.text)(facts)
+
+
+def facts_of(findings: Findings) -> dict[str, float]:
+    patient = findings.patient
+    facts = {**dict.fromkeys(findings.present, 1.0), **findings.measures}
+    if patient.age_years is not None or patient.age_range:
+        age = sum(patient.ages) / 2
+        facts.update(age=age, age_months=round(age * 12, 2), age_days=round(age * 365, 1))
+    if findings.duration_days is not None:
+        facts["days"] = findings.duration_days
+    if patient.sex:
+        facts[patient.sex] = 1.0
+    if patient.pregnant:
+        facts["pregnant"] = 1.0
+    return facts
+
+
+def _tree(text: str) -> ast.expr:
+    if len(text) > _MAX_LENGTH:
+        raise ValueError(f"longer than {_MAX_LENGTH} characters")
+    try:
+        return ast.parse(" ".join(text.split()), mode="eval").body
+    except (SyntaxError, MemoryError, RecursionError):
+        raise ValueError(f"cannot understand {text!r}") from None
+
+
+@cache
+def _compile(text: str) -> Callable[[Facts], bool]:
+    return _test(_tree(text))
+
+
+def _test(node: ast.expr) -> Callable[[Facts], bool]:
+    match node:
+        case ast.Name(id=name) if name not in NUMBERS:
+            return lambda facts: name in facts
+        case ast.BoolOp(op=op, values=values):
+            combine, tests = all if isinstance(op, ast.And) else any, [_test(value) for value in values]
+            return lambda facts: combine(test(facts) for test in tests)
+        case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in _COMPARISONS for op in ops):
+            sides = [_number(side) for side in (left, *rest)]
+            steps = [(_COMPARISONS[type(op)], sides[i], sides[i + 1]) for i, op in enumerate(ops)]
+            return lambda facts: all(compare(a(facts), b(facts)) for compare, a, b in steps)
+    raise ValueError(f"{ast.unparse(node)!r} is not allowed; use and, or, <, <=, >, >= and count()")
+
+
+def _number(node: ast.expr) -> Callable[[Facts], float]:
+    match node:
+        case ast.Constant(value=int() | float() as value):
+            return lambda facts: value
+        case ast.Name(id=name) if name in NUMBERS:
+            return lambda facts: facts.get(name, math.nan)  # every comparison with NaN is false
+        case ast.Call(func=ast.Name(id="count"), args=args, keywords=[]):
+            tests = [_test(arg) for arg in args]
+            return lambda facts: sum(test(facts) for test in tests)
+    raise ValueError(f"{ast.unparse(node)!r} is not a number")

@@ -1,0 +1,159 @@
+"""The corpus once loaded. `docs/corpus.md` describes the files behind each class."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import dataclass
+from enum import Enum
+from string import Formatter
+
+from engine.assessment import Urgency
+from engine.knowledge.expressions import Expression
+
+Span = tuple[float, float]
+ANY_AGE: Span = (0.0, 120.0)
+HELPLINES = ("women", "child", "mental_health", "maternity")
+
+
+class Kind(Enum):
+    """What an id stands for. The first five are symptoms, the rest their building blocks."""
+
+    SYMPTOM = "symptom"
+    GENERAL = "general"  # too vague to ask about: pain, stomach trouble
+    EVENT = "event"
+    BACKGROUND = "background"  # a known illness, a habit or an exposure
+    EXAMINED = "examined"  # found by a health worker, so never asked of a villager
+    PART = "part"
+    QUALITY = "quality"
+    DEGREE = "degree"  # belongs to the nearest symptom only
+    DETAIL = "detail"  # may stand far from its symptom
+    CUE = "cue"
+    PERSON = "person"
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """Words for these ingredients, near one another, make `result`. The first is the host."""
+
+    result: str
+    ingredients: tuple[frozenset[str], ...]
+    tight: bool  # they must stand side by side
+
+
+@dataclass(frozen=True)
+class Concept:
+    place: str
+    id: str
+    kind: Kind
+    parents: tuple[str, ...]
+    recipes: tuple[Recipe, ...]
+
+
+@dataclass(frozen=True)
+class Symptom(Concept):
+    sex: str | None  # female, male or pregnant: whom we may ask
+    ages: Span
+    sensitive: bool
+    measured: Expression | None
+
+
+@dataclass(frozen=True)
+class Condition:
+    """The defaults are those of a condition known only by its documents."""
+
+    place: str
+    id: str
+    name: str
+    group: str = "other"
+    icd10: str = ""
+    urgency: Urgency = Urgency.TODAY
+    commonness: float = 3
+    female_share: float = 0.5
+    ages: Span = ANY_AGE
+    usual_ages: Span = ANY_AGE
+    usual_days: Span = (0.0, 3650.0)
+    pregnancy: str | None = None  # needed or unlikely
+    sensitive: bool = True
+    care: str | None = None
+    test: str | None = None
+    watch: str | None = None
+
+
+@dataclass(frozen=True)
+class Rule:
+    place: str
+    id: str
+    when: Expression
+    urgency: Urgency
+    first_aid: str | None
+    helpline: str | None
+    source: tuple[str, ...]
+    note: str
+
+
+@dataclass(frozen=True)
+class CareRule:
+    """When a piece of advice cannot wait, and for whom it is unsafe."""
+
+    place: str
+    id: str
+    when: Expression | None
+    unless: Expression | None
+    instead: str | None
+
+
+@dataclass(frozen=True)
+class Document:
+    place: str
+    condition: str
+    text: str
+
+
+@dataclass(frozen=True)
+class Entry:
+    """Phrases that all mean the same ids."""
+
+    place: str
+    ids: tuple[str, ...]
+    phrases: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Wording:
+    place: str
+    label: str
+    question: str
+    explanation: str
+
+
+@dataclass(frozen=True)
+class Language:
+    tag: str
+    script: str  # ISO 15924: Latn, Deva, Beng
+    entries: tuple[Entry, ...]
+    symptoms: Mapping[str, Wording]
+    conditions: Mapping[str, str]
+    messages: Mapping[str, str]
+    message_places: Mapping[str, str]
+
+    def say(self, message_id: str, /, **variables: object) -> str:
+        return self.messages[message_id].format(**variables)
+
+    def variables(self, message_id: str) -> set[str]:
+        return {name for _, name, _, _ in Formatter().parse(self.messages[message_id]) if name}
+
+
+@dataclass(frozen=True)
+class Corpus:
+    conditions: Mapping[str, Condition]
+    symptoms: Mapping[str, Symptom]
+    concepts: Mapping[str, Concept]  # the symptoms too
+    lineage: Mapping[str, frozenset[str]]  # each id with all its ancestors
+    rules: Mapping[str, Rule]
+    care: Mapping[str, CareRule]  # most important first
+    sources: Mapping[str, str]
+    documents: tuple[Document, ...]
+    languages: Mapping[str, Language]
+    calibration: Mapping[str, float]  # how much each clue weighs; `benchmarks/calibrate.py` fits it
+
+    def with_parents(self, ids: Iterable[str]) -> frozenset[str]:
+        """Ids that the corpus no longer has, from a stored case, are dropped."""
+        return frozenset().union(*(self.lineage.get(id_, ()) for id_ in ids))

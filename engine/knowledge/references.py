@@ -1,0 +1,46 @@
+"""Finds ids that one corpus file uses and no other defines."""
+
+import re
+from collections.abc import Container, Iterable, Iterator
+
+from engine.knowledge.expressions import Expression
+from engine.knowledge.model import Corpus
+
+# Ids in words.csv that are neither symptoms nor concepts.
+SUFFIX, GLUED, COMMON = "suffix", "glued", "common"
+CONDITION, NUMBER, DAYS = "condition", "number", "days"
+_VALUE = re.compile(rf"({NUMBER}|{DAYS}):\d{{1,6}}(\.\d+)?")
+
+
+def broken_references(corpus: Corpus) -> Iterator[str]:
+    messages = corpus.languages["en"].messages if "en" in corpus.languages else {}
+    for concept in corpus.concepts.values():
+        family = corpus.symptoms if concept.id in corpus.symptoms else corpus.concepts
+        yield from _unknown(concept.place, "parent", concept.parents, family)
+        for recipe in concept.recipes:
+            yield from _unknown(concept.place, "id", sorted(frozenset().union(*recipe.ingredients)), corpus.concepts)
+    for symptom in corpus.symptoms.values():
+        yield from _unknown(symptom.place, "symptom", _symptoms(symptom.measured), corpus.symptoms)
+    for condition in corpus.conditions.values():
+        yield from _unknown(condition.place, "message", (condition.care, condition.test, condition.watch), messages)
+    for rule in corpus.rules.values():
+        yield from _unknown(rule.place, "symptom", _symptoms(rule.when), corpus.symptoms)
+        yield from _unknown(rule.place, "message", [rule.first_aid], messages)
+        yield from _unknown(rule.place, "source", rule.source, corpus.sources)
+    for care in corpus.care.values():
+        yield from _unknown(care.place, "symptom", _symptoms(care.when, care.unless), corpus.symptoms)
+        yield from _unknown(care.place, "message", (care.id, care.instead), messages)
+    known = {*corpus.concepts, *(f"{CONDITION}:{id_}" for id_ in corpus.conditions), SUFFIX, GLUED, COMMON}
+    for language in corpus.languages.values():
+        for entry in language.entries:
+            yield from _unknown(entry.place, "id", (i for i in entry.ids if not _VALUE.fullmatch(i)), known)
+        for id_, wording in language.symptoms.items():
+            yield from _unknown(wording.place, "symptom", [id_], corpus.symptoms)
+
+
+def _symptoms(*expressions: Expression | None) -> list[str]:
+    return sorted(name for expression in expressions if expression for name in expression.symptoms)
+
+
+def _unknown(place: str, what: str, ids: Iterable[str | None], known: Container[str]) -> Iterator[str]:
+    return (f"{place}: unknown {what} {id_!r}" for id_ in ids if id_ is not None and id_ not in known)

@@ -1,0 +1,176 @@
+"""One row of each corpus table, as its object. A wrong cell raises ValueError."""
+
+import math
+import re
+import string
+from collections.abc import Collection
+
+from engine.assessment import Urgency
+from engine.knowledge.expressions import Expression
+from engine.knowledge.model import (
+    ANY_AGE,
+    HELPLINES,
+    CareRule,
+    Concept,
+    Condition,
+    Entry,
+    Kind,
+    Recipe,
+    Rule,
+    Span,
+    Symptom,
+    Wording,
+)
+from engine.tables import Row
+
+ID = re.compile(r"[a-z][a-z0-9_]*")
+_KINDS = [kind.value for kind in Kind]
+_MAX_INGREDIENTS = 4
+
+
+def id_of(row: Row) -> str:
+    if not ID.fullmatch(id_ := row["id"].lower()):
+        raise ValueError(f"the id {row['id']!r} must be letters, digits and underscores")
+    return id_
+
+
+def concept(row: Row) -> Concept:
+    return Concept(*_concept_cells(row, _KINDS[5:]))
+
+
+def symptom(row: Row) -> Symptom:
+    return Symptom(
+        *_concept_cells(row, _KINDS[:5]),
+        sex=_choice(row, "sex", ("", "female", "male", "pregnant")) or None,
+        ages=_span(row, "ages", ANY_AGE),
+        sensitive=_yes(row, "sensitive"),
+        measured=_expression(row, "measured"),
+    )
+
+
+def condition(row: Row) -> Condition:
+    plain = Condition(row.place, id_of(row), row["name"] or row["id"])
+    return Condition(
+        plain.place,
+        plain.id,
+        plain.name,
+        group=row["group"].lower() or plain.group,
+        icd10=row["icd10"],
+        urgency=_urgency(row) if row["urgency"] and row["care"] else plain.urgency,
+        commonness=_number(row, "commonness", (1, 5), plain.commonness),
+        female_share=_number(row, "female_share", (0, 1), plain.female_share),
+        ages=_span(row, "ages", plain.ages),
+        usual_ages=_span(row, "usual_ages", plain.usual_ages),
+        usual_days=_span(row, "usual_days", plain.usual_days),
+        pregnancy=_choice(row, "pregnancy", ("", "needed", "unlikely")) or None,
+        sensitive=_yes(row, "sensitive"),
+        care=row["care"] or None,
+        test=row["test"] or None,
+        watch=row["watch"] or None,
+    )
+
+
+def rule(row: Row) -> Rule:
+    if not row["source"]:
+        raise ValueError("a rule needs a source")
+    return Rule(
+        row.place,
+        id_of(row),
+        Expression.parse(row["when"]),
+        _urgency(row),
+        first_aid=row["first_aid"] or None,
+        helpline=_choice(row, "helpline", ("", *HELPLINES)) or None,
+        source=tuple(row["source"].split()),
+        note=row["note"],
+    )
+
+
+def care_rule(row: Row) -> CareRule:
+    return CareRule(
+        row.place, id_of(row), _expression(row, "when"), _expression(row, "unless"), row["instead"] or None
+    )
+
+
+def entry(row: Row) -> Entry:
+    ids = tuple(row["id"].lower().split())
+    if not ids:
+        raise ValueError("these words have no id")
+    return Entry(row.place, ids, tuple(filter(None, map(str.strip, row["words"].split("|")))))
+
+
+def wording(row: Row) -> Wording:
+    return Wording(row.place, *(_filled(row, column) for column in ("label", "question", "explanation")))
+
+
+def message(row: Row) -> str:
+    text = _filled(row, "text").replace("\\n", "\n")
+    for _, name, spec, conversion in string.Formatter().parse(text):
+        if name is not None and (not ID.fullmatch(name) or spec or conversion):
+            raise ValueError("a variable must be a plain name in braces, such as {ambulance}")
+    return text
+
+
+def weight(row: Row) -> float:
+    return _number(row, "weight", (-100, 100), 0.0)
+
+
+def name(row: Row) -> str:
+    return _filled(row, "name")
+
+
+def _concept_cells(
+    row: Row, kinds: Collection[str]
+) -> tuple[str, str, Kind, tuple[str, ...], tuple[Recipe, ...]]:
+    recipes = tuple(_recipe(id_of(row), text) for text in row["made_of"].split("|") if text.strip())
+    return row.place, id_of(row), Kind(_choice(row, "kind", kinds)), tuple(row["parents"].split()), recipes
+
+
+def _recipe(result: str, text: str) -> Recipe:
+    ingredients = tuple(frozenset(map(str.strip, part.split("/"))) for part in re.split(r"[+&]", text))
+    if not 2 <= len(ingredients) <= _MAX_INGREDIENTS:
+        raise ValueError(f"the recipe {text.strip()!r} needs 2 to {_MAX_INGREDIENTS} ingredients")
+    return Recipe(result, ingredients, tight="&" in text)
+
+
+def _filled(row: Row, column: str) -> str:
+    if not row[column]:
+        raise ValueError(f"{column} is empty")
+    return row[column]
+
+
+def _choice(row: Row, column: str, choices: Collection[str]) -> str:
+    value = re.sub(r"[\s-]+", "_", row[column].lower())
+    if value not in choices:
+        raise ValueError(f"{column} is {row[column]!r}; use one of: {', '.join(filter(None, choices))}")
+    return value
+
+
+def _yes(row: Row, column: str) -> bool:
+    return _choice(row, column, ("", "yes", "no", "true", "false")) in ("yes", "true")
+
+
+def _urgency(row: Row) -> Urgency:
+    return Urgency[_choice(row, "urgency", [level.id for level in Urgency]).upper()]
+
+
+def _expression(row: Row, column: str) -> Expression | None:
+    return Expression.parse(row[column]) if row[column] else None
+
+
+def _number(row: Row, column: str, bounds: Span, default: float) -> float:
+    try:
+        value = float(row[column].replace(",", ".") or default)
+    except ValueError:
+        value = math.nan
+    if not bounds[0] <= value <= bounds[1]:
+        raise ValueError(f"{column} is {row[column]!r}; use a number from {bounds[0]} to {bounds[1]}")
+    return value
+
+
+def _span(row: Row, column: str, default: Span) -> Span:
+    if not row[column]:
+        return default
+    found = re.fullmatch(r"(\d{1,5}(?:\.\d+)?) *(?:to|-) *(\d{1,5}(?:\.\d+)?)", row[column].lower())
+    if not found or float(found[1]) > float(found[2]):
+        raise ValueError(f"{column} is {row[column]!r}; write a range such as '5 to 40'")
+    return float(found[1]), float(found[2])

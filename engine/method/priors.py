@@ -1,0 +1,64 @@
+"""How likely each condition is before any symptom: by commonness, age, sex, pregnancy and duration."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.findings import Findings
+from engine.knowledge.model import Condition
+from engine.method.nnsd import Floats
+
+_IMPOSSIBLE = -30.0
+_AGE_OFFSET = 2.0  # years, so that on a log scale infancy is not endless
+_DAYS_OFFSET = 0.5
+
+
+class Priors:
+    def __init__(self, conditions: Sequence[Condition]) -> None:
+        self.commonness = np.array([condition.commonness - 3 for condition in conditions], dtype=float)
+        self._female = np.array([condition.female_share for condition in conditions])
+        self._ages = np.array([condition.ages for condition in conditions]).T
+        self._usual_ages = np.log(np.array([c.usual_ages for c in conditions]).T + _AGE_OFFSET)
+        self._usual_days = np.log(np.array([c.usual_days for c in conditions]).T + _DAYS_OFFSET)
+        self._needs_pregnancy = np.array([condition.pregnancy == "needed" for condition in conditions])
+        self._rare_in_pregnancy = np.array([condition.pregnancy == "unlikely" for condition in conditions])
+
+    def ruled_out(self, findings: Findings) -> Floats:
+        """A large negative score for what this patient cannot have."""
+        youngest, oldest = findings.patient.ages
+        impossible = (oldest < self._ages[0] * 0.8) | (youngest > self._ages[1] * 1.2)
+        if findings.patient.sex:
+            impossible |= self._female == (0 if findings.patient.sex == "female" else 1)
+        return impossible * _IMPOSSIBLE
+
+    def age(self, findings: Findings) -> Floats:
+        patient = findings.patient
+        if patient.age_years is not None:
+            return _fit(np.log(patient.age_years + _AGE_OFFSET), self._usual_ages, 0.3)
+        # People mention a child, so a message that names no one is probably about an adult.
+        ages = np.linspace(*(patient.age_range or (8, 65)), 7)
+        fits = _fit(np.log(ages + _AGE_OFFSET)[:, None], self._usual_ages, 0.3)
+        return np.asarray(np.log(np.exp(fits).mean(axis=0)))
+
+    def sex(self, findings: Findings) -> Floats:
+        if findings.patient.sex is None:
+            return np.zeros_like(self._female)
+        share = self._female if findings.patient.sex == "female" else 1 - self._female
+        return np.asarray(np.log(2 * share.clip(0.02)))
+
+    def pregnancy(self, findings: Findings) -> Floats:
+        pregnant = findings.patient.pregnant
+        if pregnant:
+            return np.asarray(1.0 * self._needs_pregnancy - self._rare_in_pregnancy)
+        return np.asarray(self._needs_pregnancy * (-0.5 if pregnant is None else -1.5))
+
+    def duration(self, findings: Findings) -> Floats:
+        if findings.duration_days is None:
+            return np.zeros_like(self._female)
+        return _fit(np.log(findings.duration_days + _DAYS_OFFSET), self._usual_days, 0.7)
+
+
+def _fit(value: Floats, usual: Floats, softness: float) -> Floats:
+    """The log density of a range with soft edges and heavy tails. usual: (2, conditions)."""
+    outside = np.maximum(np.maximum(usual[0] - value, value - usual[1]), 0) / softness
+    return np.asarray(-1.5 * np.log1p(outside**2) - np.log(usual[1] - usual[0] + 3 * softness))

@@ -1,0 +1,1 @@
+"""Turns a message or a document, in any language of the corpus, into findings."""

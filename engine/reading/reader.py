@@ -1,0 +1,122 @@
+"""The reader: phrases, then recipes, then negation, then numbers and people."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+from engine.assessment import Topic
+from engine.findings import Findings
+from engine.knowledge.model import Corpus, Kind
+from engine.reading.composition import Composer
+from engine.reading.context import mark_denied, mark_set_aside
+from engine.reading.patient import read_patient
+from engine.reading.phrases import PhraseFinder
+from engine.reading.quantities import Quantities, read_quantities
+from engine.reading.terms import UNKNOWN, Passage, Term
+
+State = Literal["present", "absent", "set aside"]
+_FEW_WORDS = 2  # in a message with no more other words than this, a doubtful word is a complaint
+
+
+@dataclass(frozen=True)
+class Mention:
+    symptom: str
+    words: str
+    state: State
+
+
+@dataclass(frozen=True)
+class Reading:
+    findings: Findings
+    language: str | None  # None when the text gives no clue
+    subject: str | None  # the patient's relation to the writer
+    mentions: tuple[Mention, ...]  # in the order written
+    unknown_words: tuple[str, ...]
+    keywords: tuple[str, ...]  # present symptoms, and the vague sense of each body part, in the order written
+
+
+class Reader:
+    def __init__(self, corpus: Corpus, alarming: Collection[str]) -> None:
+        self._corpus = corpus
+        self._alarming = frozenset(alarming)
+        self._finder = PhraseFinder(corpus)
+        self._composer = Composer(corpus)
+
+    def read(self, text: str, *, expecting: Topic | None = None, language: str | None = None) -> Reading:
+        passage, language = self._finder.find(text, language)
+        made = self._composer.compose(passage)
+        quantities = read_quantities(passage, expecting)
+        mark_denied(passage, made, self._alarming)
+        mark_set_aside(passage, made, quantities.long_ago)
+        terms = self._reportable(passage, made)
+        named = [term for term in passage.phrases if term.is_a("condition") and _state(term) == "present"]
+        sure = bool(quantities.measures) or any(
+            not _is_doubtful(term) for term in (*terms, *named, *passage.phrases) if _is_about_health(term)
+        )
+        spare = sum(term.id == UNKNOWN or term.is_a("other_meaning") for term in passage.phrases)
+        if not (sure or expecting or (spare < _FEW_WORDS and len(passage.tokens) <= 6)):
+            terms, named = [], []
+        present = [term for term in terms if _state(term) == "present"]
+        mentions = [Mention(term.id, passage.words(term), _state(term)) for term in terms]
+        if not terms and not spare and len(passage.tokens) <= 3:
+            mentions = [Mention(id_, passage.words(part), "present") for part, id_ in self._vague(passage)]
+        patient, subject = read_patient(passage, present, quantities)
+        reported = self._corpus.with_parents(m.symptom for m in mentions if m.state == "present")
+        findings = Findings(
+            present=reported,
+            absent=frozenset(m.symptom for m in mentions if m.state == "absent") - reported,
+            patient=patient,
+            duration_days=_duration(quantities, terms, passage),
+            measures=quantities.measures,
+            named=frozenset(term.id.partition(":")[2] for term in named),
+            about_health=sure or bool(mentions or named or patient.pregnant),
+        )
+        keywords = [(term.start, term.id) for term in present]
+        keywords += [(part.start, id_) for part, id_ in self._vague(passage) if self._is_general(id_)]
+        unknown = tuple(passage.words(term) for term in passage.phrases if term.id == UNKNOWN)
+        return Reading(findings, language, subject, tuple(mentions), unknown, tuple(id_ for _, id_ in sorted(keywords)))
+
+    def _is_general(self, id_: str) -> bool:
+        return self._corpus.concepts[id_].kind is Kind.GENERAL
+
+    def _vague(self, passage: Passage) -> list[tuple[Term, str]]:
+        parts = (term for term in passage.phrases if term.kind is Kind.PART and not term.denied)
+        return [(part, id_) for part in parts for id_ in self._composer.vague(part) if self._is_general(id_)]
+
+    @staticmethod
+    def _reportable(passage: Passage, made: Sequence[Term]) -> list[Term]:
+        """The symptom terms, less those that only served to make a more exact one."""
+        served = {
+            part
+            for term in made
+            if term.is_symptom and not term.echo
+            for part in term.made_of
+            if part.denied or part.kind is Kind.GENERAL or (term.is_a(part.id) and not term.denied)
+        }
+        terms = [t for t in (*passage.phrases, *made) if t.is_symptom and not t.echo and t not in served]
+        return sorted(terms, key=lambda term: (term.start, term.end, term.id))
+
+
+def _state(term: Term) -> State:
+    return "set aside" if term.set_aside else "absent" if term.denied else "present"
+
+
+def _is_about_health(term: Term) -> bool:
+    return term.is_a("health", "condition") or (term.is_symptom and (bool(term.made_of) or len(term.group) == 1))
+
+
+def _is_doubtful(term: Term) -> bool:
+    if not term.made_of:
+        return term.doubtful
+    return all(phrase.doubtful for phrase in term.phrases())
+
+
+def _duration(quantities: Quantities, terms: Sequence[Term], passage: Passage) -> float | None:
+    """The first span of time that is not about a known illness or something long past."""
+    complaints = {passage.stretch[t.start] for t in terms if t.kind is not Kind.BACKGROUND and _state(t) == "present"}
+    elsewhere = {passage.stretch[term.start] for term in terms} - complaints
+    for period, days in quantities.durations:
+        stretch = passage.stretch[period.start]
+        if stretch not in elsewhere and (stretch in complaints or period not in quantities.long_ago):
+            return days
+    return None

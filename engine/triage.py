@@ -1,0 +1,140 @@
+"""The engine: reads a message, assesses what is known, and chooses what to ask."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from engine.assessment import Assessment, Candidate, Question, Status, Topic, Urgency
+from engine.care import Care, choose_care
+from engine.danger import DangerRules
+from engine.findings import Findings
+from engine.knowledge.expressions import facts_of
+from engine.knowledge.loader import DOCUMENT_LANGUAGE
+from engine.knowledge.model import Corpus, Kind
+from engine.method.classifier import Classifier, Scores, Stages
+from engine.method.dictionary import Dictionary, Sample
+from engine.questions import Questioner
+from engine.reading.reader import Reader, Reading
+
+import os, json
+H = dict(conf=0.75, e=0.5, t=0.4, s=0.4, other=0.7); H.update(json.loads(os.environ.get("H", "{}")))
+
+RANKED = 20
+_UNDER_FIVE = 5
+
+
+@dataclass(frozen=True)
+class Evidence:
+    supporting: tuple[str, ...]
+    against: tuple[str, ...]  # usual in the condition, but denied
+
+
+class Engine:
+    def __init__(self, corpus: Corpus, stages: Stages = Stages()) -> None:
+        """Learns from the corpus, which takes seconds. `engine.store.load_engine` keeps the result."""
+        self.corpus = corpus
+        self._rules = DangerRules(corpus)
+        self._reader = Reader(corpus, self._rules.alarming)
+        self._measured = [(id_, s.measured) for id_, s in corpus.symptoms.items() if s.measured]
+        samples = (Sample.of(d.condition, self.read(d.text, language=DOCUMENT_LANGUAGE)) for d in corpus.documents)
+        self.dictionary = Dictionary(corpus, samples)
+        self.classifier = Classifier(corpus, self.dictionary, stages)
+        self._questioner = Questioner(corpus, self.classifier, self._rules)
+        self._urgencies = np.array([corpus.conditions[id_].urgency for id_ in self.dictionary.conditions])
+
+    def diagnose(self, text: str) -> Assessment:
+        """Assess one message by itself."""
+        reading = self.read(text)
+        return self.assess(reading.findings, reading.language or DOCUMENT_LANGUAGE)
+
+    def read(self, text: str, *, expecting: Topic | None = None, language: str | None = None) -> Reading:
+        """`expecting` says what a bare number answers; `language` is the conversation's so far."""
+        return self._reader.read(text, expecting=expecting, language=language)
+
+    def answer(self, question: Question, chosen: Collection[str] | None) -> Findings:
+        """The findings from a menu of symptoms. None is "don't know", which denies nothing."""
+        if chosen is None:
+            return Findings(unsure=frozenset(question.symptoms))
+        present = self.corpus.with_parents(chosen)
+        return Findings(present=present, ticked=present, absent=frozenset(question.symptoms) - present)
+
+    def assess(self, findings: Findings, language: str = DOCUMENT_LANGUAGE) -> Assessment:
+        findings = self._completed(findings)
+        if not (findings.present or findings.named or findings.about_health):
+            return Assessment(Status.UNRECOGNISED, None, language, findings)
+        fired = self._rules.fired(findings)
+        scores = self.classifier.score(findings)
+        status = _status(scores)
+        levels = [rule.urgency for rule in fired]
+        if scores:
+            levels.append(self._needed(scores))
+        if status is Status.UNSURE:
+            frail = findings.patient.pregnant or facts_of(findings).get("age", _UNDER_FIVE) < _UNDER_FIVE
+            levels.append(Urgency.TODAY if frail else Urgency.SOON)
+        return Assessment(
+            status,
+            max(levels),
+            language,
+            findings,
+            danger=tuple(rule.id for rule in fired),
+            bags=scores.bags if scores else {},
+            ranking=self._ranking(scores) if scores else (),
+        )
+
+    def next_question(self, assessment: Assessment, asked: Sequence[Question] = ()) -> Question | None:
+        """None when it is time to advise."""
+        return self._questioner.next_question(assessment, asked)
+
+    def signs_to_check(self, assessment: Assessment) -> tuple[str, ...]:
+        return self._questioner.signs_to_check(assessment, set())
+
+    def next_measure(self, assessment: Assessment) -> str | None:
+        return self._questioner.next_measure(assessment)
+
+    def care(self, assessment: Assessment) -> Care:
+        return choose_care(self.corpus, assessment)
+
+    def evidence(self, assessment: Assessment, condition: str) -> Evidence:
+        """The findings for and against a ranked condition, strongest first."""
+        dictionary, findings = self.dictionary, assessment.findings
+        rates = dictionary.rates[:, dictionary.conditions.index(condition)]
+
+        def usual(symptoms: frozenset[str], least: float) -> frozenset[str]:
+            exact = (id_ for id_ in symptoms if self.corpus.symptoms[id_].kind is not Kind.GENERAL)
+            return frozenset(id_ for id_ in exact if id_ in dictionary.row and rates[dictionary.row[id_]] >= least)
+
+        def strongest(symptoms: Collection[str]) -> tuple[str, ...]:
+            return tuple(sorted(symptoms, key=lambda id_: (-rates[dictionary.row[id_]], id_)))
+
+        supporting = self.classifier.most_exact(usual(findings.present, 0.12))
+        return Evidence(strongest(supporting), strongest(usual(findings.absent, 0.35)))
+
+    def _completed(self, findings: Findings) -> Findings:
+        """Adds what measured values show, and drops stored ids that this corpus lacks."""
+        facts = facts_of(findings) if findings.measures else {}
+        shown = [id_ for id_, test in self._measured if test.holds(facts)] if facts else []
+        present = self.corpus.with_parents([*findings.present, *shown])
+        absent = findings.absent.intersection(self.corpus.symptoms) - present
+        return replace(findings, present=present, absent=absent)
+
+    def _needed(self, scores: Scores) -> Urgency:
+        """The highest urgency that enough of the plausible conditions need."""
+        shares = scores.probabilities / scores.probabilities.sum()
+        for level, enough in ((Urgency.EMERGENCY, H["e"]), (Urgency.TODAY, H["t"]), (Urgency.SOON, H["s"])):
+            if shares[self._urgencies >= level].sum() >= enough:
+                return level
+        return Urgency.SELF_CARE
+
+    def _ranking(self, scores: Scores) -> tuple[Candidate, ...]:
+        order = np.argsort(-scores.probabilities, kind="stable")[:RANKED]
+        return tuple(
+            Candidate(self.dictionary.conditions[i], float(scores.probabilities[i]), float(scores.residuals[i]))
+            for i in order
+        )
+
+
+def _status(scores: Scores | None) -> Status:
+    if scores is None or 1 - scores.probabilities.sum() > H["other"]:
+        return Status.UNSURE
+    return Status.CONFIDENT if scores.probabilities.max() >= H["conf"] else Status.AMBIGUOUS
