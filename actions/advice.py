@@ -1,0 +1,109 @@
+"""Puts an assessment into words: where to go and how soon, what to do meanwhile, then what it may be.
+
+Each fixed line multiplies the templates that an operator must register. So whatever fits in a variable is
+one, and an SMS holds one line of care (two in an emergency). WhatsApp gets them all.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Collection, Mapping, Sequence
+
+from actions.context import Context, Helplines
+from actions.drafts import LONGEST_VALUE, Draft, Kind
+from engine.assessment import Assessment, Status, Urgency
+from engine.knowledge.model import Corpus, Language
+from engine.triage import Engine
+
+CALL_BACK_KEY = "9"
+_WORTH_NAMING = 0.2  # probability
+
+
+def advice_draft(
+    engine: Engine,
+    assessment: Assessment,
+    context: Context,
+    helplines: Helplines,
+    *,
+    aid_given: Collection[str] = (),
+    sms: bool = True,
+) -> Draft:
+    urgency = Urgency.SOON if assessment.urgency is None else assessment.urgency
+    language = engine.corpus.languages[assessment.language]
+    care = engine.care(assessment)
+    meanwhile = [care.meanwhile] if care.meanwhile else []
+    if urgency is Urgency.EMERGENCY:
+        steps = in_order(engine.corpus, care.first_aid[: 2 if sms else None]) or meanwhile
+    else:
+        fresh = [aid for aid in care.first_aid if aid not in aid_given]
+        steps = [*fresh, *meanwhile, *care.first_aid][:1] if sms else [*care.first_aid, *meanwhile]
+    numbers = [getattr(helplines, name) for name in care.helplines[:2]]
+    return compose(
+        language,
+        advice_lines(urgency, list(dict.fromkeys(steps)), care.watch),
+        urgency,
+        context,
+        test=language.messages[care.test] if care.test else None,
+        names=_names(engine.corpus, language, assessment),
+        helplines=numbers,
+    )
+
+
+def in_order(corpus: Corpus, aids: Collection[str]) -> list[str]:
+    """The corpus's order of importance, so that two pieces of first aid make one template, not two."""
+    return [*(aid for aid in corpus.care if aid in aids), *sorted(set(aids).difference(corpus.care))]
+
+
+def advice_lines(urgency: Urgency, steps: Sequence[str], watch: str | None) -> tuple[str, ...]:
+    if urgency is Urgency.EMERGENCY:
+        return ("go_now", *steps, "guess_only" if len(steps) > 1 else "guess")
+    if urgency is Urgency.SELF_CARE:
+        return ("stay_home", *steps, watch or "if_worse", "guess")
+    return ("go", *steps, watch or "if_worse", "guess")
+
+
+def compose(
+    language: Language,
+    lines: tuple[str, ...],
+    urgency: Urgency,
+    context: Context,
+    *,
+    test: str | None = None,
+    names: Sequence[str] = (),
+    helplines: Sequence[str] = (),
+) -> Draft:
+    say, emergency = language.say, urgency is Urgency.EMERGENCY
+    usual_place = say("place_hospital" if emergency else "place_centre")
+    worker = say("closing_reaching" if emergency else "closing_offer")
+    values = {
+        "place": context.facilities.get(urgency.id) or usual_place,
+        "when": say("when_today" if urgency is Urgency.TODAY else "when_soon"),
+        "test": test or say("any_test"),
+        "cause": names[0] if names else say("cause_unnamed"),
+        "other_cause": f", {names[1]}" if names[1:] and len(names[1]) + 2 <= LONGEST_VALUE else "",
+        "helpline": "\n" + say("closing_helpline", numbers=", ".join(helplines)) if helplines else "",
+        "worker": "\n" + worker if context.worker else "",
+        "village": "\n" + say("closing_village") if context.ask_village else "",
+    }
+    return Draft(Kind.ADVICE, lines, values, _savings(language, usual_place))
+
+
+def _savings(language: Language, usual_place: str) -> Mapping[str, str]:
+    unnamed = language.say("cause_unnamed")
+    return {"other_cause": "", "cause": unnamed, "place": usual_place, "worker": "", "village": ""}
+
+
+def _names(corpus: Corpus, language: Language, assessment: Assessment) -> list[str]:
+    """The conditions worth naming. A sensitive one is never named, and no milder one takes its place."""
+    confident = assessment.status is Status.CONFIDENT
+    if not confident and assessment.status is not Status.AMBIGUOUS:
+        return []
+    names = []
+    for candidate in assessment.ranking[: 1 if confident else 2]:
+        condition = corpus.conditions[candidate.condition]
+        # A mild name beside "go now" would talk people out of going.
+        too_mild = assessment.urgency is Urgency.EMERGENCY and condition.urgency < Urgency.TODAY
+        unlikely = candidate.probability < _WORTH_NAMING
+        if condition.sensitive or too_mild or unlikely or condition.id not in language.conditions:
+            break
+        names.append(language.conditions[condition.id])
+    return names

@@ -1,0 +1,133 @@
+"""Every SMS that the conversation can send, for registration with carriers and for the corpus check."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from itertools import combinations, product
+
+from actions.advice import advice_lines, compose, in_order
+from actions.context import Context, Helplines
+from actions.drafts import LONGEST_VALUE, Draft, Kind
+from actions.questions import Manner, symptoms_draft
+from engine.assessment import Urgency
+from engine.knowledge.model import Corpus, Language
+from engine.triage import Engine
+
+_PLAIN_QUESTIONS = (
+    ("ask_problem",),
+    ("ask_patient",),
+    ("ask_age",),
+    ("ask_sex",),
+    ("ask_duration",),
+    ("ask_pregnant", "yes_or_no"),
+    ("ask_same_patient", "yes_or_no"),
+)
+_NOTICES = (  # these can come at any time
+    ("only_words",),
+    ("only_words", "offer_call"),
+    ("commands",),
+    ("languages",),
+    ("worker_asked",),
+    ("no_worker",),
+)
+_NOTICES_WHILE_ASKING = (("commands", "offer_call"), ("why_we_ask",))
+_NOTICES_BEFORE_A_COMPLAINT = (("started_again",), ("not_understood",), ("not_understood", "offer_call"))
+_ANYONES_WATCH = ("watch_general", "watch_young_infant", "watch_pregnancy")  # chosen in engine/care.py
+_USUAL_HELPLINES = Helplines()
+
+
+@dataclass(frozen=True)
+class Template:
+    id: str  # the ids of its lines, joined by "+"
+    language: str
+    kind: str  # question, notice or advice
+    text: str  # with `{name}` for each variable, which holds 0 to 30 characters
+    longest: str  # filled with the longest values that it is ever sent with
+    budget: int  # the most SMS parts allowed
+
+
+def all_templates(engine: Engine, helplines: Helplines = _USUAL_HELPLINES) -> Iterator[Template]:
+    for language in engine.corpus.languages.values():
+        drafts = (*_questions(engine.corpus, language), *_advice(engine.corpus, language, helplines))
+        for draft in {draft.id: draft for draft in drafts}.values():
+            text, longest = draft.pattern(language, helplines), draft.text(language, helplines)
+            yield Template(
+                draft.id, language.tag, draft.kind.value, text, longest, draft.kind.budget(language)
+            )
+
+
+def _questions(corpus: Corpus, language: Language) -> Iterator[Draft]:
+    yield from (Draft(Kind.QUESTION, (line,)) for line in ("welcome", "ask_other_words"))
+    yield from (Draft(Kind.NOTICE, (line,)) for line in ("try_again", "go_now_alone"))
+    for reminder, notice in product(("remind", "remind_now"), ((), ("offer_call",), *_NOTICES)):
+        yield Draft(Kind.NOTICE, (*notice, reminder))
+    for notice in _NOTICES_BEFORE_A_COMPLAINT:
+        yield Draft(Kind.NOTICE, (*notice, "ask_problem"))
+
+    brief = [Draft(Kind.QUESTION, lines) for lines in _PLAIN_QUESTIONS]
+    yield from brief
+    yield from (replace(draft, lines=("sorry", *draft.lines)) for draft in brief)
+    wordiest = sorted(language.symptoms, key=lambda name: -len(language.symptoms[name].label))
+    for menu in {tuple(wordiest[:count]) for count in (1, 2, 3, 4)} - {()}:
+        yield from (
+            symptoms_draft(menu, language, way, explained=False) for way in (Manner.FIRST, Manner.AGAIN)
+        )
+        brief.append(symptoms_draft(menu, language, Manner.BRIEF, explained=False))
+    notices = (*_NOTICES, *_NOTICES_WHILE_ASKING, *((aid,) for aid in _first_aid(corpus, Urgency.TODAY)))
+    yield from (draft.after(*notice) for draft, notice in product(sorted(brief, key=lambda d: d.id), notices))
+    for name, explained in product(language.symptoms, (False, True)):
+        yield symptoms_draft((name,), language, Manner.FIRST, explained=explained)
+
+
+def _advice(corpus: Corpus, language: Language, helplines: Helplines) -> Iterator[Draft]:
+    tests = [language.messages[each.test] for each in corpus.conditions.values() if each.test]
+    names = sorted(language.conditions.values(), key=len, reverse=True)[:2]
+    numbers = sorted(vars(helplines).values(), key=len, reverse=True)[:2]
+    for urgency, steps, watch in _advice_shapes(corpus):
+        context = Context({urgency.id: "x" * LONGEST_VALUE}, worker=True, ask_village=True)
+        lines = advice_lines(urgency, steps, watch)
+        yield compose(
+            language,
+            lines,
+            urgency,
+            context,
+            test=max(tests, key=len, default=None),
+            names=names,
+            helplines=numbers,
+        )
+
+
+def _advice_shapes(corpus: Corpus) -> Iterator[tuple[Urgency, tuple[str, ...], str | None]]:
+    """Each mix of care and warning signs that `engine.care` can choose."""
+    aids = _first_aid(corpus, Urgency.EMERGENCY)
+    for count in (0, 1, 2):
+        yield from ((Urgency.EMERGENCY, steps, None) for steps in combinations(aids, count))
+    early_aids = _first_aid(corpus, Urgency.TODAY)
+    for condition in (None, *corpus.conditions.values()):
+        cares = _with_stand_ins(corpus, [(condition and condition.care) or "care_general"])
+        watches = _with_stand_ins(corpus, [condition and condition.watch, *_ANYONES_WATCH])
+        if condition and condition.urgency is Urgency.EMERGENCY:
+            yield from ((Urgency.EMERGENCY, (care,), None) for care in cares if care)
+        for step, watch in product((*cares, *early_aids), watches):
+            steps = (step,) if step else ()
+            yield Urgency.SOON, steps, watch  # "today" differs only by a variable
+            if condition is None or condition.urgency is Urgency.SELF_CARE:
+                yield Urgency.SELF_CARE, steps, watch
+
+
+def _first_aid(corpus: Corpus, most: Urgency) -> list[str]:
+    """The first aid that can be given in a case no more urgent than `most`."""
+    by_rule = [rule.first_aid for rule in corpus.rules.values() if rule.urgency <= most]
+    unprompted = [care.id for care in corpus.care.values() if care.when]
+    return in_order(corpus, {aid for aid in _with_stand_ins(corpus, [*by_rule, *unprompted]) if aid})
+
+
+def _with_stand_ins(corpus: Corpus, messages: Iterable[str | None]) -> list[str | None]:
+    """The messages, and what replaces each where it is unsafe: None when nothing does."""
+    found: list[str | None] = list(dict.fromkeys(filter(None, messages)))
+    for message in found:
+        care = corpus.care.get(message or "")
+        if care and care.unless and care.instead not in found:
+            found.append(care.instead)
+    return found

@@ -1,0 +1,33 @@
+"""Rasa's own command line, with our files as its defaults."""
+
+from __future__ import annotations
+
+import sys
+from collections.abc import Sequence
+from typing import Any
+
+from bot.dialogue.adaptation.tensorflow import refuse_if_needed
+from bot.dialogue.project import Project
+
+
+def run_rasa(arguments: Sequence[str], project: Project) -> None:
+    from rasa.shared import constants
+
+    # Rasa's modules copy these as they are imported, so this comes first.
+    constants.DEFAULT_CONFIG_PATH = str(project.config)
+    constants.DEFAULT_DOMAIN_PATH = str(project.domain)
+    constants.DEFAULT_DATA_PATH = str(project.data)
+    constants.DEFAULT_E2E_TESTS_PATH = str(project.stories)
+
+    from rasa.__main__ import main
+    from rasa.engine import validation
+
+    validate = validation.validate
+
+    def validate_without_tensorflow(model: Any) -> None:
+        refuse_if_needed(node.uses for node in model.train_schema.nodes.values())
+        validate(model)
+
+    validation.validate = validate_without_tensorflow
+    sys.argv = ["lakshan rasa", *arguments]
+    main()

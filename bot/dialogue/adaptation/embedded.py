@@ -1,0 +1,111 @@
+"""Rasa's message processor in this process: slots and a message in, a tracker out.
+
+Rasa's own stores keep every event, so each turn costs more than the last, and its Redis lock is not atomic.
+Here the caller keeps only the current slots, and orders each person's messages itself.
+"""
+
+from __future__ import annotations
+
+import logging
+from collections.abc import Mapping
+from functools import cache
+from pathlib import Path
+from typing import Any
+
+import structlog
+from jsonschema import Draft7Validator
+from rasa.core.actions.action import RemoteAction
+from rasa.core.channels.channel import UserMessage
+from rasa.core.nlg import TemplatedNaturalLanguageGenerator
+from rasa.core.processor import MessageProcessor
+from rasa.shared.core.events import ActionExecuted, ActiveLoop, SlotSet
+from rasa.shared.core.trackers import DialogueStateTracker
+from rasa.utils.endpoints import EndpointConfig
+from rasa_sdk.executor import ActionExecutor
+
+_SENDER = "person"  # Rasa logs the sender's id, so it never learns the real one
+
+
+class EmbeddedRasa:
+    def __init__(self, model: Path, actions_package: str) -> None:
+        # Left alone, Rasa prints every message and slot on stdout.
+        structlog.configure(
+            wrapper_class=structlog.make_filtering_bound_logger(logging.CRITICAL),
+            logger_factory=structlog.stdlib.LoggerFactory(),
+            cache_logger_on_first_use=True,
+        )
+        RemoteAction._validate_action_result = _validate_action_result
+        self._processor = MessageProcessor(model, None, None, None, _InProcessActions(actions_package))
+        self._processor.nlg = TemplatedNaturalLanguageGenerator(self._processor.domain.responses)
+        self._processor.graph_runner = _PlainRunner(self._processor.graph_runner)
+
+    def intent(self, text: str) -> dict[str, Any]:
+        """Run the NLU pipeline."""
+        # Rasa takes a leading slash for a command that can wipe the case or set any slot.
+        message = UserMessage(text.strip().replace("/", "\N{FULLWIDTH SOLIDUS}"))
+        intent = self._processor._parse_message_with_graph(message, None)["intent"]
+        return {"name": str(intent["name"]), "confidence": float(intent["confidence"])}
+
+    async def handle(
+        self,
+        slots: Mapping[str, Any],
+        form: str | None,
+        text: str,
+        intent: Mapping[str, Any],
+        metadata: Mapping[str, Any],
+    ) -> DialogueStateTracker:
+        """Run the policies and actions, until Rasa listens again."""
+        processor = self._processor
+        history = [
+            *(SlotSet(*slot) for slot in slots.items()),
+            ActiveLoop(form),
+            ActionExecuted("action_listen"),
+        ]
+        tracker = DialogueStateTracker.from_events(_SENDER, history, processor.domain.slots)
+        parsed = {"text": text, "intent": dict(intent), "entities": []}
+        message = UserMessage(text, sender_id=_SENDER, parse_data=parsed, message_id="-", metadata=metadata)
+        await processor._handle_message_with_tracker(message, tracker)
+        await processor.run_action_extract_slots(message.output_channel, tracker)
+        await processor._run_prediction_loop(message.output_channel, tracker)
+        return tracker
+
+
+class _InProcessActions(EndpointConfig):
+    """Does what the action server does, without HTTP."""
+
+    def __init__(self, package: str) -> None:
+        super().__init__()
+        self._executor = ActionExecutor()
+        self._executor.register_package(package)
+
+    async def request(self, *, json: dict[str, Any], **_: Any) -> Any:
+        return await self._executor.run(json)
+
+
+class _PlainRunner:
+    """Runs the model's graph by plain recursion. Rasa's runner has Dask plan it anew for every prediction."""
+
+    def __init__(self, runner: Any) -> None:
+        self._schema = runner._graph_schema.nodes
+        self._nodes = runner._instantiated_nodes
+
+    def run(self, inputs: Mapping[str, Any], targets: list[str]) -> dict[str, Any]:
+        results = dict(inputs)
+
+        def result(name: str) -> tuple[str, Any]:
+            if name not in results:
+                _, results[name] = self._nodes[name](*map(result, self._schema[name].needs.values()))
+            return name, results[name]
+
+        return dict(map(result, targets))
+
+
+def _validate_action_result(_action: RemoteAction, result: dict[str, Any]) -> bool:
+    """Rasa checks its own schema again on every call, which is 70% of a turn."""
+    _result_validator().validate(result)
+    return True
+
+
+@cache
+def _result_validator() -> Draft7Validator:
+    return Draft7Validator(RemoteAction.action_response_format_spec())

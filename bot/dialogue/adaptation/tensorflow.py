@@ -1,0 +1,65 @@
+"""An inert stand-in for TensorFlow, used only when it is absent.
+
+Rasa imports TensorFlow (2 GB, with no build of its pin for Python 3.12), though our pipeline never calls it.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable
+from importlib.abc import Loader, MetaPathFinder
+from importlib.machinery import ModuleSpec
+from types import ModuleType
+from typing import Any
+
+from engine.errors import LakshanError
+
+_PACKAGES = ("tensorflow", "keras")
+
+
+class _Inert(type):
+    """Makes classes that can be subclassed, called, used as decorators and asked for any attribute."""
+
+    def __getattr__(cls, name: str) -> Any:
+        if name.startswith("__") or cls.__module__ != __name__:
+            raise AttributeError(name)
+        return _Inert(name, (), {})
+
+    def __call__(cls, *args: Any, **kwargs: Any) -> Any:
+        return cls
+
+
+class _StandIn(ModuleType):
+    def __getattr__(self, name: str) -> Any:
+        if name.startswith("__"):
+            raise AttributeError(name)
+        return _Inert(name, (), {})
+
+
+class StandInFinder(MetaPathFinder, Loader):
+    def find_spec(self, fullname: str, path: object = None, target: object = None) -> ModuleSpec | None:
+        package = fullname.partition(".")[0]
+        # A module that a real TensorFlow lacks must stay missing: only our own packages have an empty path.
+        if package in _PACKAGES and not path:
+            return ModuleSpec(fullname, self, is_package=True)
+        return None
+
+    def create_module(self, spec: ModuleSpec) -> ModuleType:
+        return _StandIn(spec.name)
+
+    def exec_module(self, module: ModuleType) -> None:
+        pass
+
+
+def refuse_if_needed(components: Iterable[Any]) -> None:
+    """Stop with one line, rather than train a component on the stand-in."""
+    import tensorflow
+    from rasa.core.policies.ted_policy import TEDPolicy
+
+    if not isinstance(tensorflow, _StandIn):
+        return
+    for component in components:
+        if issubclass(component, TEDPolicy) or "tensorflow" in component.required_packages():
+            raise LakshanError(
+                f"{component.__name__} in Rasa's config needs TensorFlow: "
+                "on Python 3.10, run `pip install tensorflow==2.12.0`"
+            )

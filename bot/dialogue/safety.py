@@ -1,0 +1,70 @@
+"""The reply when a turn cannot be taken. It needs no Rasa and no Redis, and at worst no engine."""
+
+from __future__ import annotations
+
+import logging
+from functools import cache
+from pathlib import Path
+
+import corpus
+from actions.advice import advice_draft
+from actions.answers import words_of
+from bot.dialogue.turn import Context, Helplines, Reply
+from engine.assessment import Urgency
+from engine.tables import read_csv
+from engine.triage import Engine
+
+_USUAL_HELPLINES = Helplines()
+
+log = logging.getLogger(__name__)
+
+
+def safety_reply(
+    engine: Engine | None, text: str, language: str | None = None, helplines: Helplines = _USUAL_HELPLINES
+) -> Reply:
+    """The advice if a danger rule fires; otherwise "try again", with the ambulance number."""
+    if engine:
+        try:
+            return _by_the_rules(engine, text, language, helplines)
+        except Exception:
+            log.exception("The engine failed, so the safety reply went by its word list")
+    return _by_the_word_list(text, language, helplines)
+
+
+def _by_the_rules(engine: Engine, text: str, known: str | None, helplines: Helplines) -> Reply:
+    reading = engine.read(text, language=known)
+    tag = (reading.language if reading.findings.present else known) or known or reading.language or "en"
+    language = engine.corpus.languages[tag]
+    assessment = engine.assess(reading.findings, tag)
+    urgent = assessment.urgency is Urgency.EMERGENCY
+    if urgent or assessment.danger:
+        draft = advice_draft(engine, assessment, Context(), helplines)
+        return Reply(draft.text(language, helplines), draft.id, urgent=urgent)
+    return Reply(language.say("try_again", ambulance=helplines.ambulance), "try_again")
+
+
+def _by_the_word_list(text: str, known: str | None, helplines: Helplines) -> Reply:
+    """Crude on purpose: it knows no negation, and a word's start is enough."""
+    catalogue, written = _bundled_messages(), _spaced(text)
+    alarmed = [
+        tag
+        for tag, messages in catalogue.items()
+        if any(_spaced(phrase) in written for phrase in messages["words_danger"].split("|"))
+    ]
+    tag = known if known in (alarmed or catalogue) else next(iter(alarmed), "en")
+    message = "go_now_alone" if alarmed else "try_again"
+    return Reply(
+        catalogue[tag or "en"][message].format(ambulance=helplines.ambulance), message, urgent=bool(alarmed)
+    )
+
+
+def _spaced(text: str) -> str:
+    return " " + " ".join(words_of(text))
+
+
+@cache
+def _bundled_messages() -> dict[str, dict[str, str]]:
+    return {
+        path.parents[1].name: {row["id"]: row["text"] for row in read_csv(path, ("id", "text"))}
+        for path in sorted(Path(corpus.__file__).parent.glob("languages/*/messages/conversation.csv"))
+    }
