@@ -12,21 +12,11 @@ from urllib.parse import urlsplit
 
 import platformdirs
 
+from actions.context import Helplines
 from engine.errors import LakshanError
 
 _CONTENT_SID = r"HX[0-9a-fA-F]{32}"
 _SENDER = r"\+?[0-9A-Za-z][0-9A-Za-z ()-]{1,24}"
-
-
-@dataclass(frozen=True)
-class Helplines:
-    """Numbers differ by state. Each has a setting, such as LAKSHAN_HELPLINE_AMBULANCE."""
-
-    ambulance: str = "108"
-    maternity: str = "102"
-    women: str = "181"
-    child: str = "1098"
-    mental_health: str = "14416"
 
 
 @dataclass(frozen=True)
@@ -54,7 +44,7 @@ class KannelSettings:
 class Settings:
     home: Path
     corpus: Path | None = None
-    helplines: Helplines = Helplines()
+    helplines: Helplines = field(default_factory=Helplines)
     redis_url: str | None = field(default=None, repr=False)
     secret: str | None = field(default=None, repr=False)
     public_url: str | None = None

@@ -1,0 +1,97 @@
+"""What passes between us and a provider."""
+
+from __future__ import annotations
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from enum import Enum
+from typing import Any
+
+
+class Channel(str, Enum):
+    SMS = "sms"
+    WHATSAPP = "whatsapp"
+
+
+@dataclass(frozen=True)
+class Line:
+    """One of our own numbers, on one channel of one provider."""
+
+    provider: str
+    channel: Channel
+    number: str
+
+    @classmethod
+    def from_json(cls, data: Mapping[str, Any]) -> Line:
+        return cls(data["provider"], Channel(data["channel"]), data["number"])
+
+
+@dataclass(frozen=True)
+class Inbound:
+    """A message from a person."""
+
+    id: str  # the provider's
+    sender: str  # canonical: see `phones`
+    line: Line  # the number that was written to
+    text: str
+    media: str | None = None  # audio, image, video, location or other; never downloaded
+    payload: str | None = None  # of a tapped button, whose title is then the text
+
+
+@dataclass(frozen=True)
+class Choice:
+    """A WhatsApp button. Old ones can still be tapped, so the payload should name its question."""
+
+    title: str
+    payload: str
+
+
+@dataclass(frozen=True)
+class Outgoing:
+    """A message to a person. The text must stand alone, numbered options included."""
+
+    text: str
+    urgent: bool = False  # goes ahead of all that is not, and past the sender's rate limit
+    replaceable: bool = False  # dropped if still unsent when an urgent message to this person is queued
+    choices: tuple[Choice, ...] = ()
+    tag: Mapping[str, Any] | None = None  # asks for a `Receipt`, which brings the tag back
+    about: str | None = None  # another person whose details are in the text: forgetting them erases it
+
+
+class Form(str, Enum):
+    TEXT = "text"
+    MENU = "menu"  # WhatsApp buttons, or a list
+    TEMPLATE = "template"  # all that WhatsApp accepts from 24 hours after the person last wrote
+
+
+@dataclass(frozen=True)
+class Parcel:
+    """One attempt to send one message."""
+
+    reference: str  # comes back in status reports
+    recipient: str
+    line: Line
+    form: Form
+    text: str
+    choices: tuple[Choice, ...] = ()
+
+
+class Fate(str, Enum):
+    """What became of an attempt, and so whether to make another."""
+
+    SENT = "sent"
+    DELIVERED = "delivered"
+    # Worth another attempt.
+    REFUSED = "refused"
+    THROTTLED = "throttled"
+    UNKNOWN = "unknown"  # the provider's answer was lost, so another attempt may be a repeat
+    # Final, at least on this line and in this form.
+    FAILED = "failed"
+    WINDOW_CLOSED = "window_closed"
+    OPTED_OUT = "opted_out"
+
+
+@dataclass(frozen=True)
+class Outcome:
+    fate: Fate
+    detail: str = ""  # the provider's id or error code; never its prose, which quotes phone numbers

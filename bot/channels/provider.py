@@ -1,0 +1,58 @@
+"""What delivery needs from a provider."""
+
+from __future__ import annotations
+
+from typing import Protocol
+
+import aiohttp
+from starlette.requests import Request
+from starlette.responses import Response
+
+from bot.channels.messages import Channel, Fate, Form, Inbound, Line, Outcome, Parcel
+
+LONGEST_TEXT = 4096  # WhatsApp's own limit, and 27 parts of an SMS
+VALID_SECONDS = 4 * 3600  # the most that Twilio documents; by default it may deliver ten hours late
+
+
+class Forged(Exception):
+    """A webhook did not prove that it came from the provider."""
+
+
+class Provider(Protocol):
+    name: str
+    answers_keywords: frozenset[Channel]  # where the provider itself confirms STOP and START
+
+    @property
+    def lines(self) -> tuple[Line, ...]:
+        """Our numbers for messages that are not replies."""
+
+    def offers(self, form: Form, choices: int = 0) -> bool: ...
+
+    def read_message(self, request: Request, body: bytes) -> Inbound | None:
+        """The message in a webhook, or None if nobody could be answered. Raises Forged."""
+
+    def read_report(self, request: Request, body: bytes) -> Outcome | None:
+        """The status in a webhook, or None if it settles nothing. Raises Forged."""
+
+    def answer(self, text: str | None) -> Response:
+        """Acknowledge a webhook. A text goes straight back to the sender, past the outbox."""
+
+    async def send(self, parcel: Parcel) -> Outcome:
+        """Make one attempt. The caller sets the time-out, and catches network errors."""
+
+    async def check(self) -> str | None:
+        """What is wrong and how to mend it, or None. Sends nothing to anyone."""
+
+    async def close(self) -> None: ...
+
+
+def http_failure(status: int, detail: str) -> Outcome:
+    """What an HTTP error means when the provider's own code says nothing more."""
+    if status == 429:
+        return Outcome(Fate.THROTTLED, detail)
+    return Outcome(Fate.REFUSED if status >= 500 or status == 408 else Fate.FAILED, detail)
+
+
+def network_failure(error: Exception) -> Outcome:
+    never_left = isinstance(error, aiohttp.ClientConnectorError)
+    return Outcome(Fate.REFUSED if never_left else Fate.UNKNOWN, type(error).__name__)

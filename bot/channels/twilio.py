@@ -1,0 +1,152 @@
+"""Twilio: WhatsApp everywhere, and SMS outside India."""
+
+from __future__ import annotations
+
+import json
+from typing import Any
+from urllib.parse import parse_qsl
+
+from starlette.datastructures import ImmutableMultiDict
+from starlette.requests import Request
+from starlette.responses import Response
+from twilio.base.exceptions import TwilioRestException
+from twilio.http.async_http_client import AsyncTwilioHttpClient
+from twilio.request_validator import RequestValidator
+from twilio.rest import Client
+from twilio.rest.api import Api
+from twilio.twiml.messaging_response import MessagingResponse
+
+from bot.channels.messages import Channel, Fate, Form, Inbound, Line, Outcome, Parcel
+from bot.channels.phones import canonical
+from bot.channels.provider import LONGEST_TEXT, VALID_SECONDS, Forged, http_failure
+from bot.settings import TwilioSettings
+
+_WHATSAPP = "whatsapp:"
+_FATES = {
+    "20429": Fate.THROTTLED,
+    "63018": Fate.THROTTLED,
+    "21610": Fate.OPTED_OUT,
+    "63016": Fate.WINDOW_CLOSED,
+}
+_STATUSES = {"sent": Fate.SENT, "delivered": Fate.DELIVERED, "read": Fate.DELIVERED}
+_LONGEST_BODY = 1600
+_MOST_QUICK_REPLIES = 3  # a longer menu is a list, whose rows may be longer
+
+
+class Twilio:
+    name = "twilio"
+    answers_keywords = frozenset({Channel.SMS})
+
+    def __init__(self, settings: TwilioSettings, public_url: str) -> None:
+        self._settings = settings
+        self._public_url = public_url
+        self._validator = RequestValidator(settings.auth_token)
+        self._http: Any = None
+        self._api: Any = None
+
+    @property
+    def lines(self) -> tuple[Line, ...]:
+        numbers = {Channel.SMS: self._settings.sms_from, Channel.WHATSAPP: self._settings.whatsapp_from}
+        return tuple(
+            Line(self.name, channel, canonical(number) or number)
+            for channel, number in numbers.items()
+            if number
+        )
+
+    def offers(self, form: Form, choices: int = 0) -> bool:
+        if form is Form.MENU:
+            return choices in self._settings.menus
+        return form is Form.TEXT or self._settings.template is not None
+
+    def read_message(self, request: Request, body: bytes) -> Inbound | None:
+        fields = self._verified(request, body)
+        sender = canonical(fields.get("From", ""))
+        is_report = fields.get("MessageStatus", "received") != "received"
+        if sender is None or is_report or not fields.get("MessageSid"):
+            return None
+        channel = Channel.WHATSAPP if fields["From"].startswith(_WHATSAPP) else Channel.SMS
+        line = Line(self.name, channel, fields.get("To", "").removeprefix(_WHATSAPP))
+        text = fields.get("ButtonText") or fields.get("ListTitle") or fields.get("Body", "")
+        payload = fields.get("ButtonPayload") or fields.get("ListId")
+        return Inbound(fields["MessageSid"], sender, line, text[:LONGEST_TEXT], _media(fields), payload)
+
+    def read_report(self, request: Request, body: bytes) -> Outcome | None:
+        fields = self._verified(request, body)
+        status, code = fields.get("MessageStatus", ""), fields.get("ErrorCode", "")
+        if status in ("failed", "undelivered", "canceled"):
+            return Outcome(_FATES.get(code, Fate.FAILED), code or status)
+        return Outcome(_STATUSES[status], fields.get("MessageSid", "")) if status in _STATUSES else None
+
+    def answer(self, text: str | None) -> Response:
+        if text is None:
+            return Response(status_code=204)
+        twiml = MessagingResponse()
+        twiml.message(text)
+        return Response(str(twiml), media_type="text/xml")
+
+    async def send(self, parcel: Parcel) -> Outcome:
+        prefix = _WHATSAPP if parcel.line.channel is Channel.WHATSAPP else ""
+        try:
+            message = await self._account().messages.create_async(
+                to=prefix + parcel.recipient,
+                from_=prefix + parcel.line.number,
+                status_callback=f"{self._public_url}/webhooks/twilio/status/{parcel.reference}",
+                validity_period=VALID_SECONDS,
+                **self._content(parcel),
+            )
+        except TwilioRestException as error:
+            code = str(error.code)
+            return Outcome(_FATES[code], code) if code in _FATES else http_failure(error.status, code)
+        return Outcome(Fate.SENT, message.sid or "")
+
+    async def check(self) -> str | None:
+        try:
+            await self._account().fetch_async()
+        except TwilioRestException as error:
+            return f"answered {error.status}: check TWILIO_ACCOUNT_SID and TWILIO_AUTH_TOKEN"
+        return None
+
+    async def close(self) -> None:
+        if self._http is not None:
+            await self._http.close()
+            self._http = self._api = None
+
+    def _account(self) -> Any:
+        """Made on first use, because an HTTP session belongs to one process's event loop."""
+        if self._api is None:
+            self._http = AsyncTwilioHttpClient()
+            self._api = Api(
+                Client(self._settings.account_sid, self._settings.auth_token, http_client=self._http)
+            )
+            self._api.base_url = self._settings.api_url or self._api.base_url
+        return self._api.v2010.account
+
+    def _content(self, parcel: Parcel) -> dict[str, str]:
+        if parcel.form is Form.TEXT:
+            return {"body": parcel.text[:_LONGEST_BODY]}
+        if parcel.form is Form.TEMPLATE:  # WhatsApp refuses a line break in an approved template's variable
+            sid, values = self._settings.template or "", [" ".join(parcel.text.split())]
+        else:
+            sid, values = self._settings.menus[len(parcel.choices)], [parcel.text]
+            longest = 20 if len(parcel.choices) <= _MOST_QUICK_REPLIES else 24
+            for choice in parcel.choices:
+                values += [choice.title[:longest], choice.payload]
+        return {"content_sid": sid, "content_variables": json.dumps(dict(enumerate(values, start=1)))}
+
+    def _verified(self, request: Request, body: bytes) -> ImmutableMultiDict[str, str]:
+        """The signature covers blank fields too, and the public URL rather than the one that we see."""
+        fields = ImmutableMultiDict(parse_qsl(body.decode(errors="replace"), keep_blank_values=True))
+        query = request.scope["query_string"].decode(errors="replace")
+        url = self._public_url + request.scope["path"] + (f"?{query}" if query else "")
+        if not self._validator.validate(url, fields, request.headers.get("x-twilio-signature", "")):
+            raise Forged
+        return fields
+
+
+def _media(fields: ImmutableMultiDict[str, str]) -> str | None:
+    if fields.get("Latitude"):
+        return "location"
+    if fields.get("NumMedia", "0") in ("", "0"):
+        return None
+    kind = fields.get("MediaContentType0", "").partition("/")[0]
+    return kind if kind in ("audio", "image", "video") else "other"

@@ -1,0 +1,28 @@
+"""What delivery remembers about a person."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field, replace
+from typing import Any
+
+from bot.channels.messages import Channel, Inbound, Line
+from bot.delivery.guard import Traffic
+
+
+@dataclass(frozen=True)
+class Contact:
+    number: str
+    line: Line  # the one that they last wrote to
+    whatsapp_at: float = 0  # when they last wrote on WhatsApp
+    traffic: Traffic = field(default_factory=Traffic)
+    crashes: int = 0  # turns in a row that have failed
+
+    @classmethod
+    def after(cls, earlier: Contact | None, message: Inbound, at: float) -> Contact:
+        contact = replace(earlier, line=message.line) if earlier else cls(message.sender, message.line)
+        return replace(contact, whatsapp_at=at) if message.line.channel is Channel.WHATSAPP else contact
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Contact:
+        data.update(line=Line.from_json(data["line"]), traffic=Traffic(**data["traffic"]))
+        return cls(**data)

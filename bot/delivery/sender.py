@@ -1,0 +1,140 @@
+"""Hands queued messages to the providers, and tries again when that can help."""
+
+from __future__ import annotations
+
+import asyncio
+import logging
+import random
+import time
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import Any
+
+from bot.channels.messages import Choice, Fate, Form, Line, Outcome, Parcel
+from bot.channels.provider import VALID_SECONDS, Provider, network_failure
+from bot.delivery.scripts import call, new_id
+from bot.storage.store import STORE_DOWN, Store
+
+log = logging.getLogger(__name__)
+
+LEASE_PER_TIMEOUT = 1.5
+RECONNECT_SECONDS = 0.2
+_MOST_IN_FLIGHT = 64
+_MOST_DOUBTS = 5  # attempts whose answer was lost: each may have reached the phone
+_FIRST_RETRY, _LONGEST_RETRY, _LONGEST_PAUSE = 0.5, 60.0, 5.0
+_RETRIED = (Fate.REFUSED, Fate.THROTTLED, Fate.UNKNOWN)
+
+
+class Sender:
+    def __init__(self, store: Store, providers: Mapping[str, Provider]) -> None:
+        self._store = store
+        self._providers = providers
+        self._woken = asyncio.Event()
+        self._in_flight: set[asyncio.Task[None]] = set()
+        self._stop_by: float | None = None
+        self._trust_leases_from = 0.0
+
+    def wake(self) -> None:
+        """Look at the outbox now. What other processes queue is found within a second anyway."""
+        self._woken.set()
+
+    def stop(self) -> None:
+        """Have `run` return once nothing is ready to leave. What is backing off stays in Redis."""
+        self._stop_by = time.monotonic() + 2
+        self.wake()
+
+    async def run(self) -> None:
+        while True:
+            self._woken.clear()
+            stop_by = self._stop_by
+            wait = await self._dispatch()
+            if stop_by is not None and (not self._in_flight or time.monotonic() > stop_by):
+                break
+            alarm = asyncio.get_running_loop().call_later(wait, self.wake)
+            await self._woken.wait()
+            alarm.cancel()
+        if self._in_flight:
+            await asyncio.wait(self._in_flight, timeout=self._store.settings.timeout + 1)
+
+    async def _dispatch(self) -> float:
+        """Start the sends that are due, and return how long until more may be."""
+        settings, claim = self._store.settings, new_id()
+        room = _MOST_IN_FLIGHT - len(self._in_flight)
+        gap = 1 / settings.send_rate if settings.send_rate else 0
+        take_over = time.monotonic() > self._trust_leases_from
+        try:
+            found = await call(
+                self._store, "claim", claim, room, gap, settings.timeout * LEASE_PER_TIMEOUT, take_over
+            )
+        except STORE_DOWN:
+            # Leases run out during an outage. Let their holders report first, or we would send twice.
+            self._trust_leases_from = time.monotonic() + 10 * RECONNECT_SECONDS
+            return RECONNECT_SECONDS
+        for record in found["messages"]:
+            task = asyncio.create_task(self._send(claim, record))
+            self._in_flight.add(task)
+            task.add_done_callback(self._landed)
+        return max(float(found["wait"]), 0.001)
+
+    def _landed(self, task: asyncio.Task[None]) -> None:
+        if len(self._in_flight) == _MOST_IN_FLIGHT or self._stop_by is not None:
+            self.wake()
+        self._in_flight.discard(task)
+
+    async def _send(self, claim: str, record: dict[str, Any]) -> None:
+        outcome = await self._attempt(record)
+        fate, retry_at, pause = outcome.fate, 0.0, 0.0
+        if fate in _RETRIED:
+            now = self._store.clock()
+            doubts = int(record["doubts"]) + (fate is Fate.UNKNOWN)
+            if doubts >= _MOST_DOUBTS or now - float(record["queued_at"]) > VALID_SECONDS:
+                fate = Fate.FAILED
+            else:
+                delay = _back_off(int(record["tries"]))
+                retry_at = now + delay
+                pause = min(delay, _LONGEST_PAUSE) if fate is Fate.THROTTLED else 0
+        if fate is not Fate.SENT:
+            log.warning("Message %s: %s (%s)", record["id"], fate.value, outcome.detail)
+        where = (claim, record["person"], record["id"], record["route"])
+        with suppress(*STORE_DOWN):  # its lease will run out
+            if await until_stored(self._store, "finish", *where, fate, outcome.detail, retry_at, pause):
+                self.wake()
+
+    async def _attempt(self, record: dict[str, Any]) -> Outcome:
+        try:
+            parcel = _parcel(record, self._store.vault.open(record["sealed"]))
+            provider = self._providers[parcel.line.provider]
+        except Exception:
+            return Outcome(Fate.FAILED, "unreadable, or its provider is not set up")
+        try:
+            return await asyncio.wait_for(provider.send(parcel), self._store.settings.timeout)
+        except Exception as error:
+            return network_failure(error)
+
+
+async def until_stored(store: Store, function: str, *arguments: object) -> Any:
+    """Call a script whose input would be costly to lose, waiting out a restart of Redis."""
+    give_up = time.monotonic() + 120
+    while True:
+        try:
+            return await call(store, function, *arguments)
+        except STORE_DOWN as error:
+            if time.monotonic() > give_up or "NOGROUP" in str(error):  # which means that it came back empty
+                raise
+            await asyncio.sleep(RECONNECT_SECONDS)
+
+
+def _back_off(tries: int) -> float:
+    return min(_FIRST_RETRY * 2.0 ** min(tries, 20), _LONGEST_RETRY) * random.uniform(0.75, 1)
+
+
+def _parcel(record: Mapping[str, Any], payload: Mapping[str, Any]) -> Parcel:
+    route = payload["routes"][record["route"]]
+    return Parcel(
+        reference=f"{record['id']}-{record['route']}",
+        recipient=payload["number"],
+        line=Line.from_json(route["line"]),
+        form=Form(route["form"]),
+        text=payload["text"],
+        choices=tuple(Choice(**choice) for choice in payload["choices"]),
+    )

@@ -1,0 +1,19 @@
+"""The web application."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING
+
+from starlette.applications import Starlette
+
+from bot.server.metrics import Monitoring
+from bot.server.webhooks import Webhooks
+from bot.storage.store import Store
+
+if TYPE_CHECKING:
+    from bot.server.service import Service
+
+
+def create_app(service: Service, store: Store) -> Starlette:
+    webhooks = Webhooks(store, service.providers, service.handler)
+    return Starlette(routes=[*webhooks.routes, *Monitoring(store).routes])

@@ -1,0 +1,115 @@
+"""Checks an installation, and says how to mend what is wrong."""
+
+from __future__ import annotations
+
+import asyncio
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from typing import Literal
+
+from redis.exceptions import ResponseError
+
+from bot.channels.configured import configured_providers
+from bot.channels.messages import Channel, Form
+from bot.channels.provider import Provider
+from bot.delivery.outbox import count_failed
+from bot.delivery.worker import live_workers
+from bot.settings import Settings
+from bot.storage.store import Store, with_store
+from engine.errors import LakshanError
+
+_OLDEST_REDIS = (6, 2)
+
+
+@dataclass(frozen=True)
+class Finding:
+    level: Literal["ok", "note", "FAIL"]
+    text: str
+
+
+def examine() -> Iterator[tuple[str, Finding]]:
+    """Each part of the installation with what was found, as soon as it is known."""
+    try:
+        settings = Settings.from_env()
+    except LakshanError as error:
+        yield "settings", Finding("FAIL", str(error))
+        return
+    yield "settings", Finding("ok", f"data in {settings.home}")
+    checks: dict[str, Callable[[Settings], list[Finding]]] = {
+        "redis": lambda settings: with_store(_redis, settings),
+        "providers": lambda settings: asyncio.run(_providers(settings)),
+        "models": _models,
+    }
+    for part, check in checks.items():
+        try:
+            findings = check(settings)
+        except LakshanError as error:
+            findings = [Finding("FAIL", str(error))]
+        yield from ((part, finding) for finding in findings)
+
+
+async def durability_problem(store: Store) -> str | None:
+    """Why this Redis could lose an acknowledged message, if it could."""
+    version = (await store.redis.info("server"))["redis_version"]
+    if tuple(map(int, str(version).split(".")[:2])) < _OLDEST_REDIS:
+        raise LakshanError(f"Redis {version} is too old: install 6.2 or later.")
+    wanted = {"appendonly": "yes", "appendfsync": "always", "maxmemory-policy": "noeviction"}
+    try:
+        wrong = [
+            f"`{name} {value}`"
+            for name, value in wanted.items()
+            if (await store.redis.config_get(name)).get(name) != value
+        ]
+    except ResponseError:
+        return "hides its settings: make sure that it has `appendfsync always` and evicts nothing"
+    return f"can lose messages: put {' and '.join(wrong)} in its configuration" if wrong else None
+
+
+async def _redis(store: Store) -> list[Finding]:
+    problem = await durability_problem(store)
+    findings = [Finding("FAIL", problem) if problem else Finding("ok", "durable, and the secret matches")]
+    if not await live_workers(store):
+        findings.append(Finding("note", "no worker is running: start `lakshan serve`"))
+    if failed := await count_failed(store):
+        findings.append(Finding("note", f"failed sends: {failed}; see `lakshan outbox list`"))
+    return findings
+
+
+async def _providers(settings: Settings) -> list[Finding]:
+    providers = configured_providers(settings).values()
+    findings = [await _reach(provider, settings.timeout) for provider in providers]
+    notes = []
+    channels = {line.channel for provider in providers for line in provider.lines}
+    if not providers:
+        notes.append("none is set up, so no phone can reach Lakshan: see docs/going-live.md")
+    elif not channels:
+        notes.append("alerts need a sender: set TWILIO_SMS_FROM or TWILIO_WHATSAPP_FROM")
+    if Channel.WHATSAPP in channels and not any(provider.offers(Form.TEMPLATE) for provider in providers):
+        notes.append("WhatsApp refuses free text after 24 hours: set TWILIO_WHATSAPP_TEMPLATE")
+    if settings.twilio:
+        notes.append(f"Twilio's webhook must be exactly {settings.public_url}/webhooks/twilio")
+    return findings + [Finding("note", note) for note in notes]
+
+
+async def _reach(provider: Provider, timeout: float) -> Finding:
+    try:
+        problem = await asyncio.wait_for(provider.check(), timeout)
+    except Exception as error:
+        problem = f"cannot be reached ({type(error).__name__}): check its URL, and the network"
+    finally:
+        await provider.close()
+    return Finding("FAIL" if problem else "ok", f"{provider.name} {problem or 'accepts our login'}")
+
+
+def _models(settings: Settings) -> list[Finding]:
+    from bot.dialogue.runtime import Dialogue  # seconds to import
+    from bot.dialogue.turn import Incoming
+    from engine.store import cache_dir, load_engine
+
+    engine = load_engine(settings.corpus)
+    dialogue = Dialogue.load(engine, helplines=settings.helplines)
+    turn = asyncio.run(dialogue.turn(None, Incoming("she is unconscious"), 0))
+    if turn.failed or not turn.reply.urgent:
+        advice = f"check danger.csv in LAKSHAN_CORPUS, or delete {cache_dir()} to rebuild"
+        return [Finding("FAIL", f"a trial emergency got no emergency advice: {advice}")]
+    return [Finding("ok", f"{len(engine.corpus.conditions)} conditions; a trial emergency got its advice")]

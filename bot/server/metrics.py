@@ -1,0 +1,96 @@
+"""Health and Prometheus metrics. The counts live in Redis, so any one server reports for all of them."""
+
+from __future__ import annotations
+
+import hmac
+from dataclasses import dataclass
+from itertools import accumulate
+
+from prometheus_client import CONTENT_TYPE_LATEST, CollectorRegistry, generate_latest
+from prometheus_client.core import CounterMetricFamily, GaugeMetricFamily, HistogramMetricFamily, Metric
+from prometheus_client.registry import Collector
+from starlette.requests import Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from bot.delivery.worker import live_workers
+from bot.storage.store import STORE_DOWN, Store, key
+
+_TURN_BUCKETS = ("0.005", "0.01", "0.025", "0.05", "0.1", "0.25", "1", "5", "+Inf")  # as in lua/main.lua
+_COUNTERS = {
+    "received": ("messages_received", "Messages stored"),
+    "duplicates": ("messages_duplicated", "Repeated webhooks dropped"),
+    "crashes": ("turns_crashed", "Turns that ended in the safety reply"),
+    "takeovers": ("turns_taken_over", "Turns taken from a dead worker"),
+    "withheld": ("replies_withheld", "Replies withheld from robots and floods"),
+    "sent": ("sends_accepted", "Messages that a provider accepted"),
+    "delivered": ("sends_delivered", "Messages reported as delivered"),
+    "retries": ("sends_retried", "Attempts that will be made again"),
+    "replaced": ("sends_replaced", "Unsent messages dropped for an urgent one, or for STOP"),
+    "failed": ("sends_failed", "Messages given up on"),
+}
+
+
+@dataclass(frozen=True)
+class Monitoring:
+    store: Store
+
+    @property
+    def routes(self) -> list[Route]:
+        metrics = [Route("/metrics", self._metrics)] if self.store.settings.metrics_token else []
+        return [Route("/healthz", self._health), *metrics]
+
+    async def _health(self, request: Request) -> Response:
+        try:
+            problem = None if await live_workers(self.store) else "no worker is running"
+        except STORE_DOWN:
+            problem = "Redis is not answering"
+        return PlainTextResponse(f"{problem or 'ok'}\n", 503 if problem else 200)
+
+    async def _metrics(self, request: Request) -> Response:
+        expected = f"Bearer {self.store.settings.metrics_token}"
+        if not hmac.compare_digest(request.headers.get("authorization", "").encode(), expected.encode()):
+            return Response(status_code=401, headers={"WWW-Authenticate": "Bearer"})
+        registry = CollectorRegistry()
+        try:
+            registry.register(_Snapshot([*await self._gauges(), *await self._counts()]))
+        except STORE_DOWN:
+            return Response(status_code=503)
+        return Response(generate_latest(registry), media_type=CONTENT_TYPE_LATEST)
+
+    async def _gauges(self) -> list[Metric]:
+        redis, now = self.store.redis, self.store.clock()
+        ticket = await redis.xrange(key("turns"), count=1)
+        unsent = await redis.zrange(key("unsent"), 0, 0, withscores=True)
+        waited = now - int(ticket[0][0].partition("-")[0]) / 1000 if ticket else 0
+        gauges = [
+            ("inbox_people", "People waiting for a turn", await redis.xlen(key("turns"))),
+            ("inbox_age_seconds", "The longest wait for a turn", max(waited, 0)),
+            ("outbox_messages", "Messages not yet sent", await redis.zcard(key("unsent"))),
+            ("outbox_age_seconds", "The oldest unsent message", now - unsent[0][1] if unsent else 0),
+            ("outbox_failed", "Failed messages kept for an operator", await redis.zcard(key("failed"))),
+            ("workers", "Workers running", await live_workers(self.store)),
+        ]
+        return [GaugeMetricFamily(f"lakshan_{name}", meaning, value) for name, meaning, value in gauges]
+
+    async def _counts(self) -> list[Metric]:
+        counts = {name: float(n) for name, n in (await self.store.redis.hgetall(key("metrics"))).items()}
+        totals = accumulate(counts.get(f"turn_bucket:{bound}", 0) for bound in _TURN_BUCKETS)
+        turns = HistogramMetricFamily(
+            "lakshan_turn_seconds",
+            "Time to work out a turn",
+            buckets=list(zip(_TURN_BUCKETS, totals, strict=True)),
+            sum_value=counts.get("turn_seconds", 0),
+        )
+        return [turns] + [
+            CounterMetricFamily(f"lakshan_{name}", meaning, counts.get(field, 0))
+            for field, (name, meaning) in _COUNTERS.items()
+        ]
+
+
+@dataclass(eq=False)
+class _Snapshot(Collector):
+    metrics: list[Metric]
+
+    def collect(self) -> list[Metric]:
+        return self.metrics

@@ -1,0 +1,71 @@
+"""What runs in each process that the supervisor forks."""
+
+from __future__ import annotations
+
+import asyncio
+import os
+import signal
+import socket
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+import uvicorn
+import uvloop
+
+from bot.delivery.turns import Turns
+from bot.delivery.worker import Worker
+from bot.server.app import create_app
+from bot.storage.store import connect
+
+if TYPE_CHECKING:
+    from bot.server.service import Service
+
+STOP_SIGNALS = (signal.SIGTERM, signal.SIGINT)
+
+
+def run_web(service: Service, url: str, listener: socket.socket, supervisor: int) -> None:
+    async def main() -> None:
+        async with connect(url, service.settings) as store:
+            config = uvicorn.Config(
+                create_app(service, store),
+                log_config=None,
+                access_log=False,  # Kannel's token is in the URL
+                proxy_headers=False,
+                server_header=False,
+                ws="none",
+                timeout_graceful_shutdown=10,
+            )
+            server = uvicorn.Server(config)
+            _stop_with(supervisor, lambda: setattr(server, "should_exit", True))
+            await server.serve([listener])
+
+    uvloop.run(main())
+
+
+def run_worker(service: Service, url: str, listener: socket.socket, supervisor: int) -> None:
+    async def main() -> None:
+        async with connect(url, service.settings) as store:
+            worker = Worker(Turns(store, service.providers, service.handler, service.notices))
+            _stop_with(supervisor, worker.stop)
+            await worker.run()
+        for provider in service.providers.values():
+            await provider.close()
+
+    listener.close()
+    uvloop.run(main())
+
+
+def _stop_with(supervisor: int, stop: Callable[[], None]) -> None:
+    """Call `stop` on a signal, or when the supervisor has been killed."""
+    loop = asyncio.get_running_loop()
+    for number in STOP_SIGNALS:
+        loop.add_signal_handler(number, stop)
+    signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)  # held back since the fork
+
+    def watch() -> None:
+        if os.getppid() == supervisor:
+            loop.call_later(0.5, watch)
+        else:
+            stop()
+
+    watch()

@@ -1,0 +1,76 @@
+"""Keyed hashes for Redis keys, and encryption for what they hold."""
+
+from __future__ import annotations
+
+import base64
+import hmac
+import json
+import os
+import secrets
+from pathlib import Path
+from typing import Any
+
+from cryptography.hazmat.primitives.ciphers.aead import AESGCM
+
+from bot.settings import Settings
+
+FORMAT = 1  # of every sealed record, and of the store's layout
+_NONCE_BYTES = 12
+
+
+class Vault:
+    def __init__(self, secret: str) -> None:
+        def derived(purpose: bytes) -> bytes:
+            return hmac.digest(secret.encode(), purpose, "sha256")
+
+        self._hash_key = derived(b"hash")
+        self._cipher = AESGCM(derived(b"seal"))
+        self.fingerprint = derived(b"fingerprint").hex()[:32]
+
+    def person(self, number: str) -> str:
+        """The id that stands for a canonical phone number in keys, records and logs."""
+        return hmac.digest(self._hash_key, number.encode(), "sha256").hex()[:24]
+
+    def seal(self, record: Any) -> str:
+        """Encrypt anything that JSON can hold. Dataclasses become objects."""
+        nonce = os.urandom(_NONCE_BYTES)
+        plain = json.dumps(record, ensure_ascii=False, separators=(",", ":"), default=vars)
+        sealed = self._cipher.encrypt(nonce, plain.encode(errors="replace"), None)
+        return f"{FORMAT}.{base64.urlsafe_b64encode(nonce + sealed).decode()}"
+
+    def open(self, sealed: str) -> Any:
+        version, _, encoded = sealed.partition(".")
+        if version != str(FORMAT):
+            raise ValueError("this record was written by a later release")
+        data = base64.urlsafe_b64decode(encoded)
+        return json.loads(self._cipher.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], None))
+
+
+def secret_file(settings: Settings) -> Path:
+    return settings.home / "secret"
+
+
+def load_secret(settings: Settings) -> str:
+    """LAKSHAN_SECRET, or else the one under LAKSHAN_HOME, which is generated on first use."""
+    if settings.secret:
+        return settings.secret
+    path = secret_file(settings)
+    if not path.exists():
+        draft = write_private(path.with_name(f"secret.{os.getpid()}"), secrets.token_urlsafe(32))
+        try:
+            os.link(draft, path)  # whole or not at all, and never over another process's
+        except FileExistsError:
+            pass
+        finally:
+            draft.unlink()
+    return path.read_text().strip()
+
+
+def write_private(path: Path, text: str) -> Path:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    with path.open("w") as file:
+        file.write(text)
+        file.flush()
+        os.fsync(file.fileno())
+    return path

@@ -1,0 +1,113 @@
+"""What Redis holds, for how long, and how it is erased, backed up and restored."""
+
+import gzip
+
+import pytest
+
+from bot.channels.messages import Outgoing
+from bot.delivery.work import FOREVER
+from bot.storage.store import DAY, key
+from tests.support.server import lakshan
+
+ASHA, RAVI = "+919000000001", "+919000000002"
+READERS = {"string": "GET", "hash": "HGETALL", "set": "SMEMBERS", "list": "LRANGE 0 -1"}
+READERS |= {"zset": "ZRANGE 0 -1", "stream": "XRANGE - +"}
+
+
+def contents(client):
+    def read(name):
+        command, *rest = READERS[client.type(name)].split()
+        return client.execute_command(command, name, *rest)
+
+    return {name: read(name) for name in client.keys()}
+
+
+def open_case(work):
+    work.write("SET", key("case", 1), work.person)
+    work.erase_later("DEL", key("case", 1), about=work.person)
+    work.write("HSET", key("roster"), work.person, "worker")
+    work.erase_later("HDEL", key("roster"), work.person, about=work.person, days=FOREVER)
+    work.set_timer("bell", work.now + 200 * DAY)
+    work.profile["village"] = "Rampur"
+    work.send(RAVI, Outgoing(f"call {ASHA}", about=work.person, tag={"case": 1}))
+
+
+@pytest.fixture
+async def rig(echo_rig, echo):
+    """Asha has a conversation, a failed reply, a case, a timer, and an alert about her."""
+    echo.scripts["case"] = open_case
+    rig = await echo_rig()
+    rig.twilio.faults = [(400, 21211)]
+    for text in ("itchy rash", "case"):
+        await rig.twilio.text(ASHA, text)
+        await rig.settled()
+    return rig
+
+
+async def test_redis_holds_no_number_and_no_words(rig, redis_server):
+    await rig.stop_workers()
+    await rig.twilio.text(ASHA, "itchy rash")
+    stored = str(contents(redis_server.client))
+    assert not any(secret in stored for secret in (ASHA[3:], RAVI[3:], "itchy", "Rampur"))
+
+
+@pytest.mark.parametrize("by", ["command", "text"])
+async def test_forgetting_leaves_no_trace_and_spares_others(rig, redis_server, by):
+    await rig.twilio.text(RAVI, "hello")
+    await rig.settled()
+    if by == "text":
+        assert "erased" in await rig.twilio.ask(ASHA, "Forget me")
+    else:
+        assert "Erased" in (await lakshan("forget", "090000 00001", settings=rig.environment)).stdout
+    await rig.settled()
+    stored = contents(redis_server.client)
+    assert rig.store.vault.person(ASHA) not in str(stored)
+    assert len([name for name in stored if name.startswith(key("send", ""))]) == 1
+    assert key("failed") not in stored
+    await rig.twilio.text(RAVI, "again")
+    await rig.settled()
+    assert rig.twilio.texts_to(RAVI)[-1] == "2: again"
+
+
+async def test_records_end_with_the_retention_period(rig, redis_server):
+    client = redis_server.client
+    for kind, days in {"state": 30, "person": 365, "send": 90, "sends": 96, "seen": 3}.items():
+        lives = [client.ttl(name) for name in client.keys(key(kind, "*"))]
+        assert lives and all(0 < life <= days * DAY for life in lives)
+    await rig.skip(89 * DAY)
+    assert client.exists(key("case", 1), key("failed"), key("roster")) == 3
+    await rig.skip(2 * DAY)
+    assert client.exists(key("case", 1), key("failed")) == 0 and client.exists(key("roster"))
+
+
+async def test_backup_and_restore_round_trip_even_unanswered_messages(rig, redis_server, tmp_path):
+    await rig.stop_workers()
+    await rig.twilio.text(ASHA, "waiting")
+    path, before = tmp_path / "backup.gz", contents(redis_server.client)
+    assert (await lakshan("backup", path, settings=rig.environment)).returncode == 0
+    assert b'"secret"' not in gzip.decompress(path.read_bytes()) and path.stat().st_mode & 0o077 == 0
+    assert "--replace" in (await lakshan("restore", path, settings=rig.environment)).stderr
+    redis_server.client.flushall()
+
+    assert (await lakshan("restore", path, settings=rig.environment)).returncode == 0
+    after = contents(redis_server.client)
+    rebuilt = {key(name) for name in ("turns", "tickets", "workers")}
+    assert {name: after[name] for name in after.keys() - rebuilt} == {
+        name: before[name] for name in before.keys() - rebuilt
+    }
+    assert redis_server.client.ttl(key("state", rig.store.vault.person(ASHA))) > 29 * DAY
+    rig.start_worker()
+    assert (await rig.twilio.next_to(ASHA)).text == "3: waiting"
+
+
+async def test_a_cut_backup_or_the_wrong_secret_changes_nothing(rig, redis_server, tmp_path):
+    await rig.stop_workers()
+    path, before = tmp_path / "backup.gz", contents(redis_server.client)
+    await lakshan("backup", path, settings=rig.environment)
+    wrong = await lakshan(
+        "restore", "--replace", path, settings=rig.environment | {"LAKSHAN_SECRET": "other"}
+    )
+    path.write_bytes(path.read_bytes()[:-40])
+    cut = await lakshan("restore", "--replace", path, settings=rig.environment)
+    assert "LAKSHAN_SECRET" in wrong.stderr and "not a whole" in cut.stderr
+    assert contents(redis_server.client) == before
