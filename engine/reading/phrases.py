@@ -1,4 +1,4 @@
-"""Finds the lexicons' phrases in a message, longest first."""
+"""Finds the lexicons' phrases in a message."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
@@ -13,6 +13,7 @@ from engine.reading.text import Pause, Token, tokenise
 
 _MOST_SKIPPED = 3
 _MOST_DIGITS = 8
+_SPLITTERS = frozenset({"severe", "mild", "sudden", "not_after"})
 
 
 @dataclass(frozen=True)
@@ -23,9 +24,13 @@ class _Word:
     guessed: bool
     halves: tuple[str, str] | None  # when it is two words typed as one
 
+    @property
+    def weight(self) -> float:
+        return 0.4 if self.meaning & {"filler", "is"} else 1.0
+
 
 class _Match(NamedTuple):
-    words: int
+    weight: float
     end: int
     sense: Sense
     skipped: tuple[int, ...]
@@ -45,22 +50,20 @@ class PhraseFinder:
         tokens = [half for token in tokens for half in _halves(token, _look_up(self, token.text, likeliest))]
         words = [_look_up(self, token.text, likeliest) for token in tokens]
         terms: list[Term] = []
+        best = self._best_cover(tokens, words)
         start = 0
         while start < len(tokens):
-            match = self._longest(tokens, words, start)
+            match = best[start]
             if match is None:
                 terms.append(self._unlisted(tokens[start].text, start))
                 start += 1
                 continue
             # One guessed word proves little, so it counts only beside surer ones.
-            doubtful = match.sense.doubtful or (
-                match.words == 1 and words[start].guessed and len(tokens[start].text) < 6
-            )
-            terms += [self._term(id_, start, match.end, doubtful) for id_ in match.sense.ids]
+            guessed = match.end == start + 1 and words[start].guessed and len(tokens[start].text) < 6
+            terms += [self._term(id_, start, match.end, match.sense.doubtful or guessed) for id_ in match.sense.ids]
             for position in match.skipped:
-                inner = self._longest(tokens[position : position + 1], words[position : position + 1], 0)
-                if inner and not words[position].meaning & {"filler"}:
-                    terms += [self._term(id_, position, position + 1, False) for id_ in inner.sense.ids]
+                inner = _SPLITTERS & words[position].meaning
+                terms += [self._term(id_, position, position + 1, False) for id_ in sorted(inner)]
             start = match.end
         return Passage(tokens, terms), language
 
@@ -92,16 +95,24 @@ class PhraseFinder:
         halves = None if english and latin[0] == ENGLISH else lexicons[0].halves(text)
         return _Word(lexicons, tuple(dict.fromkeys(forms)), next(filter(None, meanings), frozenset()), guessed, halves)
 
-    def _longest(self, tokens: Sequence[Token], words: Sequence[_Word], start: int) -> _Match | None:
-        word = words[start]
-        matches = (
-            match
-            for form in word.forms
-            for lexicon in word.lexicons
-            if (node := lexicon.root.following.get(form))
-            for match in self._walk(tokens, words, node, start + 1, 1, ())
-        )
-        return max(matches, key=lambda match: (match.words, -match.end), default=None)
+    def _best_cover(self, tokens: Sequence[Token], words: Sequence[_Word]) -> list[_Match | None]:
+        """For each position, the first phrase of the best way to read the rest.
+
+        Long phrases win, by their words of substance: "has a cold sweat" is a sweat, not a cold.
+        """
+        best: list[_Match | None] = [None] * len(tokens)
+        scores = [0.0] * (len(tokens) + 1)
+        for start in reversed(range(len(tokens))):
+            scores[start] = scores[start + 1]
+            word = words[start]
+            for form in word.forms:
+                for lexicon in word.lexicons:
+                    if node := lexicon.root.following.get(form):
+                        for match in self._walk(tokens, words, node, start + 1, word.weight, ()):
+                            score = match.weight**2 - 0.05 * len(match.skipped) + scores[match.end]
+                            if score > scores[start] + 1e-9:
+                                scores[start], best[start] = score, match
+        return best
 
     def _walk(
         self,
@@ -109,19 +120,19 @@ class PhraseFinder:
         words: Sequence[_Word],
         node: Node,
         start: int,
-        matched: int,
+        weight: float,
         skipped: tuple[int, ...],
     ) -> Iterator[_Match]:
         if node.sense and (not skipped or self._may_be_split(node.sense, [words[i] for i in skipped])):
-            yield _Match(matched, start, node.sense, skipped)
+            yield _Match(weight, start, node.sense, skipped)
         for position in range(start, len(tokens) if node.following else 0):
+            word = words[position]
             if tokens[position].pause >= Pause.COMMA:
                 return
-            for form in words[position].forms:
+            for form in word.forms:
                 if following := node.following.get(form):
-                    yield from self._walk(tokens, words, following, position + 1, matched + 1, skipped)
-            skippable = words[position].meaning & {"filler", "severe", "mild", "sudden", "not_after"}
-            if not skippable or len(skipped) == _MOST_SKIPPED:
+                    yield from self._walk(tokens, words, following, position + 1, weight + word.weight, skipped)
+            if len(skipped) == _MOST_SKIPPED or not ("filler" in word.meaning or word.meaning & _SPLITTERS):
                 return
             skipped = (*skipped, position)
 
