@@ -22,14 +22,13 @@ class Desk:
         self.engine = engine
         self.helplines = helplines
         self.vocabulary = Vocabulary(engine.corpus.languages.values())
-        self._latest: Assessment | None = None
+        self._latest: tuple[Findings, str, Assessment] | None = None
 
     def assess(self, findings: Findings, language: str) -> Assessment:
         """The engine's assessment. The steps of one turn ask for the same one, so the latest is kept."""
-        latest = self._latest
-        if latest is None or (latest.findings, latest.language) != (findings, language):
-            latest = self._latest = self.engine.assess(findings, language)
-        return latest
+        if self._latest is None or self._latest[:2] != (findings, language):
+            self._latest = findings, language, self.engine.assess(findings, language)
+        return self._latest[2]
 
     @contextmanager
     def in_use(self) -> Iterator[None]:

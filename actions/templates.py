@@ -105,8 +105,8 @@ def _advice_shapes(corpus: Corpus) -> Iterator[tuple[Urgency, tuple[str, ...], s
         yield from ((Urgency.EMERGENCY, steps, None) for steps in combinations(aids, count))
     early_aids = _first_aid(corpus, Urgency.TODAY)
     for condition in (None, *corpus.conditions.values()):
-        cares = _with_stand_ins(corpus, [(condition and condition.care) or "care_general"])
-        watches = _with_stand_ins(corpus, [condition and condition.watch, *_ANYONES_WATCH])
+        cares = _with_stand_ins(corpus, [condition.care if condition and condition.care else "care_general"])
+        watches = _with_stand_ins(corpus, [condition.watch if condition else None, *_ANYONES_WATCH])
         if condition and condition.urgency is Urgency.EMERGENCY:
             yield from ((Urgency.EMERGENCY, (care,), None) for care in cares if care)
         for step, watch in product((*cares, *early_aids), watches):

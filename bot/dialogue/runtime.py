@@ -7,8 +7,6 @@ from dataclasses import asdict, replace
 from functools import lru_cache
 from typing import Any
 
-from rasa.shared.core.events import BotUttered
-
 from actions.desk import Desk
 from actions.patients import has_lapsed
 from actions.questions import asking, options, tapped_key
@@ -90,25 +88,23 @@ class Dialogue:
     ) -> Turn:
         slots = {**(state["slots"] if state else {}), "session": before.to_json()}
         with self._desk.in_use():
-            tracker = await self._rasa.handle(slots, state["form"] if state else None, text, intent, metadata)
-        uttered = [event for event in tracker.events if isinstance(event, BotUttered) and event.text]
-        if not uttered:
+            outcome = await self._rasa.handle(slots, state["form"] if state else None, text, intent, metadata)
+        if not outcome.messages:
             raise RuntimeError("Rasa said nothing")  # it logs a failed action, and carries on
-        slots = {name: value for name, value in tracker.current_slot_values().items() if value is not None}
-        said = uttered[-1].metadata.get("said", {})
-        session = Session.from_json(slots["session"])
+        said = outcome.messages[-1][1].get("said", {})
+        session = Session.from_json(outcome.slots["session"])
         case, asks = session.case, said.get("asks", False)
         assessment = self._assess(session)
         if case.done and case.advised is not None:
             assessment = replace(assessment, urgency=case.advised)
         reply = Reply(
-            text="\n".join(event.text for event in uttered),
+            text="\n".join(words for words, _ in outcome.messages),
             template=said.get("template", ""),
             options=options(session, self._desk.engine.corpus.languages[session.language]) if asks else (),
             urgent=said.get("urgent", False),
         )
         return Turn(
-            state={"version": STATE_VERSION, "form": tracker.active_loop_name, "slots": slots},
+            state={"version": STATE_VERSION, "form": outcome.form, "slots": outcome.slots},
             reply=reply,
             assessment=assessment,
             language=session.language,

@@ -1,21 +1,18 @@
 """All that adapts Rasa 3.6.21, with the reasons. Nothing elsewhere touches Rasa's private names.
 
-- `tensorflow`: lets Rasa be imported without TensorFlow.
+- `stand_ins`: lets Rasa be imported without TensorFlow.
 - `embedded`: one turn in this process, with no server, store or lock.
 - `command_line`: Rasa's own command line, on our files.
 """
 
 import os
 import sys
-import warnings
 
-from bot.dialogue.adaptation.tensorflow import StandInFinder
+from bot.dialogue.adaptation.stand_ins import TENSORFLOW, StandInFinder
 
 
 def before_importing_rasa() -> None:
     os.environ["RASA_TELEMETRY_ENABLED"] = "false"  # covers its error reports too
     os.environ.setdefault("SQLALCHEMY_SILENCE_UBER_WARNING", "1")
-    warnings.filterwarnings("ignore", "pkg_resources is deprecated")
-    warnings.filterwarnings("ignore", "'multi_class' was deprecated")
     # Last in line, so an installed TensorFlow is always found first.
-    sys.meta_path.append(StandInFinder())
+    sys.meta_path.append(StandInFinder(TENSORFLOW))

@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
+import os
 import sys
 from collections.abc import Sequence
 from typing import Any
 
-from bot.dialogue.adaptation.tensorflow import refuse_if_needed
+from bot.dialogue.adaptation.stand_ins import refuse_if_needed
 from bot.dialogue.project import Project
 
 
@@ -18,6 +19,11 @@ def run_rasa(arguments: Sequence[str], project: Project) -> None:
     constants.DEFAULT_DOMAIN_PATH = str(project.domain)
     constants.DEFAULT_DATA_PATH = str(project.data)
     constants.DEFAULT_E2E_TESTS_PATH = str(project.stories)
+
+    from rasa.core import constants as core_constants
+
+    # Both of Rasa's servers would listen on every address.
+    core_constants.DEFAULT_SERVER_INTERFACE = os.environ.setdefault("SANIC_HOST", "127.0.0.1")
 
     from rasa.__main__ import main
     from rasa.engine import validation

@@ -1,4 +1,4 @@
-"""Rasa's message processor in this process: slots and a message in, a tracker out.
+"""Rasa's message processor in this process: slots and a message in, slots and replies out.
 
 Rasa's own stores keep every event, so each turn costs more than the last, and its Redis lock is not atomic.
 Here the caller keeps only the current slots, and orders each person's messages itself.
@@ -8,22 +8,38 @@ from __future__ import annotations
 
 import logging
 from collections.abc import Mapping
+from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
 from typing import Any
 
-import structlog
-from jsonschema import Draft7Validator
-from rasa.core.actions.action import RemoteAction
-from rasa.core.channels.channel import UserMessage
-from rasa.core.nlg import TemplatedNaturalLanguageGenerator
-from rasa.core.processor import MessageProcessor
-from rasa.shared.core.events import ActionExecuted, ActiveLoop, SlotSet
-from rasa.shared.core.trackers import DialogueStateTracker
-from rasa.utils.endpoints import EndpointConfig
-from rasa_sdk.executor import ActionExecutor
+from bot.dialogue.adaptation.stand_ins import lean_imports
+
+# Clients of the stores, brokers and channels that Rasa always imports. They would add a third to the start.
+_UNUSED = (
+    "aio_pika", "aiogram", "boto3", "fbmessenger", "mattermostwrapper", "pymongo", "questionary", "slack_sdk",
+    "socketio", "sqlalchemy", "webexteamssdk",
+)  # fmt: skip
+
+with lean_imports(_UNUSED):
+    import structlog
+    from rasa.core.actions.action import RemoteAction
+    from rasa.core.channels.channel import UserMessage
+    from rasa.core.nlg import TemplatedNaturalLanguageGenerator
+    from rasa.core.processor import MessageProcessor
+    from rasa.shared.core.events import ActionExecuted, ActiveLoop, BotUttered, Event, SlotSet
+    from rasa.shared.core.trackers import DialogueStateTracker
+    from rasa.utils.endpoints import EndpointConfig
+    from rasa_sdk.executor import ActionExecutor
 
 _SENDER = "person"  # Rasa logs the sender's id, so it never learns the real one
+
+
+@dataclass(frozen=True)
+class Outcome:
+    slots: dict[str, Any]  # those that have a value
+    form: str | None
+    messages: list[tuple[str, dict[str, Any]]]  # the text and metadata of each
 
 
 class EmbeddedRasa:
@@ -34,8 +50,8 @@ class EmbeddedRasa:
             logger_factory=structlog.stdlib.LoggerFactory(),
             cache_logger_on_first_use=True,
         )
-        RemoteAction._validate_action_result = _validate_action_result
-        self._processor = MessageProcessor(model, None, None, None, _InProcessActions(actions_package))
+        with lean_imports(_UNUSED):
+            self._processor = MessageProcessor(model, None, None, None, _InProcessActions(actions_package))
         self._processor.nlg = TemplatedNaturalLanguageGenerator(self._processor.domain.responses)
         self._processor.graph_runner = _PlainRunner(self._processor.graph_runner)
 
@@ -53,7 +69,7 @@ class EmbeddedRasa:
         text: str,
         intent: Mapping[str, Any],
         metadata: Mapping[str, Any],
-    ) -> DialogueStateTracker:
+    ) -> Outcome:
         """Run the policies and actions, until Rasa listens again."""
         processor = self._processor
         history = [
@@ -67,7 +83,15 @@ class EmbeddedRasa:
         await processor._handle_message_with_tracker(message, tracker)
         await processor.run_action_extract_slots(message.output_channel, tracker)
         await processor._run_prediction_loop(message.output_channel, tracker)
-        return tracker
+        return Outcome(
+            {name: value for name, value in tracker.current_slot_values().items() if value is not None},
+            tracker.active_loop_name,
+            [
+                (each.text, each.metadata)
+                for each in tracker.events
+                if isinstance(each, BotUttered) and each.text
+            ],
+        )
 
 
 class _InProcessActions(EndpointConfig):
@@ -100,12 +124,17 @@ class _PlainRunner:
         return dict(map(result, targets))
 
 
-def _validate_action_result(_action: RemoteAction, result: dict[str, Any]) -> bool:
-    """Rasa checks its own schema again on every call, which is 70% of a turn."""
-    _result_validator().validate(result)
+def _validate_once_per_shape(action: RemoteAction, result: dict[str, Any]) -> bool:
+    """Rasa spends 25 ms, most of a turn, on the schema of each result. Ours come in one or two shapes."""
+    shape = tuple((event.get("event"), *event) for event in result["events"])
+    if shape not in _valid_shapes:
+        _validate(action, result)
+        _valid_shapes.add(shape)
     return True
 
 
-@cache
-def _result_validator() -> Draft7Validator:
-    return Draft7Validator(RemoteAction.action_response_format_spec())
+_valid_shapes: set[object] = set()
+_validate = RemoteAction._validate_action_result
+RemoteAction._validate_action_result = _validate_once_per_shape
+# Rasa would search every subclass of Event again for each event.
+Event.resolve_by_type = staticmethod(cache(Event.resolve_by_type))

@@ -1,11 +1,15 @@
-"""An inert stand-in for TensorFlow, used only when it is absent.
+"""Inert stand-ins for packages that Rasa imports and we never call.
 
-Rasa imports TensorFlow (2 GB, with no build of its pin for Python 3.12), though our pipeline never calls it.
+The largest is TensorFlow: 2 GB, with no build of Rasa's pin for Python 3.12. Its stand-in is used only when
+it is absent.
 """
 
 from __future__ import annotations
 
-from collections.abc import Iterable
+import sys
+import warnings
+from collections.abc import Collection, Iterable, Iterator
+from contextlib import contextmanager
 from importlib.abc import Loader, MetaPathFinder
 from importlib.machinery import ModuleSpec
 from types import ModuleType
@@ -13,7 +17,7 @@ from typing import Any
 
 from engine.errors import LakshanError
 
-_PACKAGES = ("tensorflow", "keras")
+TENSORFLOW = ("tensorflow", "keras")
 
 
 class _Inert(type):
@@ -36,10 +40,13 @@ class _StandIn(ModuleType):
 
 
 class StandInFinder(MetaPathFinder, Loader):
+    def __init__(self, packages: Collection[str]) -> None:
+        self._packages = packages
+
     def find_spec(self, fullname: str, path: object = None, target: object = None) -> ModuleSpec | None:
         package = fullname.partition(".")[0]
         # A module that a real TensorFlow lacks must stay missing: only our own packages have an empty path.
-        if package in _PACKAGES and not path:
+        if package in self._packages and not path:
             return ModuleSpec(fullname, self, is_package=True)
         return None
 
@@ -48,6 +55,22 @@ class StandInFinder(MetaPathFinder, Loader):
 
     def exec_module(self, module: ModuleType) -> None:
         pass
+
+
+@contextmanager
+def lean_imports(unused: Collection[str]) -> Iterator[None]:
+    """Rasa's modules imported in this block get stand-ins for the `unused` packages. Nothing else does."""
+    finder = StandInFinder(unused)
+    sys.meta_path.insert(0, finder)
+    try:
+        # Recorded, because one of Rasa's imports switches deprecation warnings back on.
+        with warnings.catch_warnings(record=True):
+            yield
+    finally:
+        sys.meta_path.remove(finder)
+        for name, module in list(sys.modules.items()):
+            if isinstance(module, _StandIn) and name.partition(".")[0] in unused:
+                del sys.modules[name]
 
 
 def refuse_if_needed(components: Iterable[Any]) -> None:

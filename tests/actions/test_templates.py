@@ -1,0 +1,65 @@
+import random
+import re
+
+import pytest
+
+from actions.context import Context, Helplines
+from actions.templates import all_templates
+from engine.sms import is_gsm, sms_parts
+from tests.support.phone import HOUR, Phone
+
+INTERRUPTIONS = ["", "zzqx", "zzqx", "?", "back", "menu", "worker", "language", "ok", "hi", "9", "new", "yes"]
+LANGUAGES = ["english", "hindi", "hinglish", "bangla", "banglish"]
+PATIENTS = ["3 weeks old", "2 years girl", "26 years female", "67 years male", "don't know"]
+
+
+@pytest.fixture(scope="module")
+def templates(engine):
+    return {(template.language, template.id): template for template in all_templates(engine)}
+
+
+def test_every_template_fits_its_budget(templates):
+    assert [key for key, each in templates.items() if sms_parts(each.longest) > each.budget] == []
+
+
+def test_latin_templates_need_no_costly_encoding(templates):
+    latin = [each for each in templates.values() if each.language in ("en", "hi-Latn", "bn-Latn")]
+    assert [each.id for each in latin if not (is_gsm(each.longest) and each.longest.isascii())] == []
+
+
+def test_the_first_part_of_emergency_advice_holds_the_ambulance_number(engine):
+    urgent = [
+        each for each in all_templates(engine, Helplines(ambulance="112")) if each.id.startswith("go_now")
+    ]
+    assert urgent
+    assert all("112" in each.longest[:67] and "108" not in each.longest for each in urgent)
+
+
+def test_no_line_that_is_a_variable_needs_cutting(engine):
+    for language in engine.corpus.languages.values():
+        for name, text in language.messages.items():
+            if name.startswith(("closing_", "place_", "when_", "test_", "cause_")):
+                assert len(text) + name.startswith("closing_") <= 30, (language.tag, name)
+
+
+@pytest.mark.parametrize("seed", range(6))
+async def test_every_reply_of_a_wandering_conversation_is_a_template(engine, dialogue, templates, seed):
+    chance = random.Random(seed)
+    labels = [wording.label for wording in engine.corpus.languages["en"].symptoms.values()]
+    places = dict.fromkeys(["emergency", "today", "soon"], "Community Health Centre, Kotwali Road")
+    for _ in range(15):
+        phone = Phone(
+            dialogue, Context(places if seed % 2 else {}, chance.random() < 0.5, chance.random() < 0.5)
+        )
+        await phone.send(chance.choice(LANGUAGES))
+        for _ in range(16):
+            answers = {"complaint": labels, "patient": PATIENTS, "duration": ["1 day", "3 weeks"]}
+            usual = answers.get(phone.last.asking.kind, ["0", "0", "1", "2"]) if phone.last.asking else labels
+            if chance.random() < 0.05:
+                await phone.wait(HOUR)
+            await phone.send(chance.choice(chance.choice([usual, usual, usual, INTERRUPTIONS, labels])))
+        for turn in phone.turns:
+            template = templates[turn.language, turn.reply.template]
+            pattern = ".{0,30}".join(map(re.escape, re.split(r"\{\w+\}", template.text)))
+            assert re.fullmatch(pattern, turn.reply.text, re.DOTALL)
+            assert sms_parts(turn.reply.text) <= template.budget

@@ -1,0 +1,208 @@
+"""Whole conversations through the real Rasa model. None depends on which symptom the engine asks about."""
+
+import json
+
+import pytest
+
+from bot.dialogue.turn import Context
+from engine.assessment import Urgency
+from engine.sms import sms_parts
+from tests.support.phone import HOUR, MINUTE, Phone
+
+COMPLAINTS = {
+    "en": "I have had a cough and a headache",
+    "hi": "मुझे खाँसी और सिर में दर्द है",
+    "hi-Latn": "mujhe khansi aur sir me dard hai",
+    "bn": "আমার কাশি আর মাথা ব্যথা হচ্ছে",
+    "bn-Latn": "amar kashi ar matha betha hocche",
+}
+
+
+@pytest.mark.parametrize("language", COMPLAINTS)
+async def test_a_complaint_ends_in_advice_in_its_language_despite_english_answers(phone, language):
+    assert (await phone.send(COMPLAINTS[language])).new_case
+    advice = await phone.finish()
+    assert advice.advised and advice.asking is None and advice.timeout_at is None
+    assert 1 < len(phone.turns) <= 11
+    assert {turn.language for turn in phone.turns} == {language}
+    assert all(
+        sms_parts(turn.reply.text) <= (2 if language in ("hi", "bn") else 1) for turn in phone.turns[:-1]
+    )
+
+
+@pytest.mark.parametrize("danger", ["she is unconscious", "ok thanks he stopped breathing", "1 3 सांप ने काटा"])
+@pytest.mark.parametrize("at_menu", [False, True])
+async def test_a_danger_sign_gets_the_ambulance_number_whatever_was_asked(phone, danger, at_menu):
+    await (phone.reach_menu() if at_menu else phone.send("fever"))
+    turn = await phone.send(danger)
+    assert turn.done and turn.reply.urgent and turn.assessment.urgency is Urgency.EMERGENCY
+    assert "108" in turn.reply.text[:67]
+
+
+async def test_first_aid_comes_with_the_very_next_question(phone, engine):
+    turn = await phone.send("a dog bit my leg")
+    aid = engine.corpus.languages["en"].messages[engine.care(turn.assessment).first_aid[0]]
+    assert turn.asking and turn.reply.text.startswith(aid)
+
+
+async def test_ticks_are_present_and_the_rest_absent(phone):
+    first, *rest = (await phone.reach_menu()).asking.symptoms
+    await phone.send("১")
+    assert first in phone.findings.present and phone.findings.absent >= set(rest)
+
+
+async def test_an_option_can_be_answered_by_its_words(phone):
+    menu = await phone.reach_menu()
+    await phone.send(menu.reply.options[1].label.upper())
+    assert menu.asking.symptoms[1] in phone.findings.present
+
+
+async def test_not_knowing_is_not_a_denial(phone):
+    asked = (await phone.reach_menu()).asking.symptoms
+    await phone.send("no idea")
+    assert phone.findings.absent.isdisjoint(asked) and phone.findings.unsure >= set(asked)
+
+
+async def test_an_answer_to_the_wrong_question_is_kept_and_ticks_nothing(phone):
+    await phone.reach_menu()
+    present = phone.findings.present
+    await phone.send("3 weeks")
+    assert (phone.findings.duration_days, phone.findings.present) == (21, present)
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["", "  ", "qwrtz plk", "🤒", "/restart", '/start_again{"session": null}', "{0} %s", "la " * 533, "7"],
+)
+async def test_bad_input_leaves_the_question_standing(phone, text):
+    menu = await phone.reach_menu()
+    for _ in range(3):
+        turn = await phone.send(text)
+        assert (turn.asking, turn.assessment) == (menu.asking, menu.assessment)
+        assert all(option.label in turn.reply.text for option in menu.reply.options[:2])
+
+
+async def test_a_greeting_opens_no_case(phone):
+    turn = await phone.send("नमस्ते")
+    assert (turn.asking.kind, turn.case, turn.language, turn.timeout_at) == ("complaint", 0, "hi", None)
+
+
+async def test_details_given_before_the_complaint_are_not_asked_again(phone):
+    await phone.send("52 years, female")
+    await phone.send("knee pain")
+    await phone.finish()
+    assert phone.findings.patient.age_years == 52
+    assert "patient" not in [turn.asking.kind for turn in phone.turns if turn.asking]
+
+
+async def test_an_unreadable_complaint_is_asked_once_more_and_never_gets_self_care(phone):
+    assert (await phone.send("doctor, I need medicine for my blorf")).asking.kind == "complaint"
+    assert (await phone.finish()).assessment.urgency >= Urgency.SOON
+    assert [turn.asking.kind for turn in phone.turns if turn.asking].count("complaint") == 1
+
+
+async def test_back_takes_back_each_answer_in_turn(phone):
+    await phone.reach_menu()
+    await phone.send("1")
+    for earlier in reversed(phone.turns[:-1]):
+        turn = await phone.send("Go back")
+        assert (turn.asking, turn.assessment) == (earlier.asking, earlier.assessment)
+    await phone.send("8 years girl")
+    assert phone.findings.patient.age_years == 8
+
+
+async def test_back_after_the_advice_reopens_the_last_question(phone):
+    await phone.send("fever")
+    await phone.finish()
+    last_question = phone.turns[-2].asking
+    turn = await phone.send("वापस")
+    assert turn.asking == last_question and not turn.done
+    assert (await phone.finish()).advised
+
+
+async def test_starting_again_forgets_the_patient(phone):
+    await phone.reach_menu()
+    assert (await phone.send("start over")).asking.kind == "complaint"
+    turn = await phone.send("toothache")
+    assert (
+        turn.case == 2 and "fever" not in phone.findings.present and phone.findings.patient.age_years is None
+    )
+
+
+async def test_a_change_of_language_keeps_the_question_and_the_answers(phone):
+    menu = await phone.reach_menu()
+    turn = await phone.send("Bangla")
+    assert (turn.language, turn.asking, phone.findings) == ("bn", menu.asking, menu.assessment.findings)
+    assert (await phone.send("nahi")).language == "bn"
+
+
+async def test_a_chosen_language_outlasts_a_complaint_in_english_letters(phone):
+    await phone.send("hindi")
+    assert (await phone.send("I have a fever and a cough")).language == "hi"
+
+
+async def test_a_menu_is_explained_one_symptom_at_a_time(phone, engine):
+    asked = (await phone.reach_menu()).asking.symptoms
+    await phone.send("what does that mean?")
+    for symptom in asked:
+        assert phone.last.asking.symptoms == (symptom,)
+        assert engine.corpus.languages["en"].symptoms[symptom].explanation in phone.last.reply.text
+        await phone.send("no")
+    assert phone.findings.absent >= set(asked)
+    assert (await phone.send("back")).asking.symptoms == asked
+
+
+async def test_asking_what_an_option_means_does_not_tick_it(phone):
+    menu = await phone.reach_menu()
+    turn = await phone.send(f"what is {menu.reply.options[1].label}?")
+    assert turn.asking.symptoms == menu.asking.symptoms[1:2] and turn.assessment == menu.assessment
+
+
+async def test_a_button_answers_only_its_own_question(phone):
+    menu = await phone.reach_menu()
+    none = menu.reply.options[-2]
+    following = await phone.send(none.label, payload=none.payload, channel="whatsapp")
+    assert phone.findings.absent >= set(menu.asking.symptoms)
+    again = await phone.send(none.label, payload=none.payload, channel="whatsapp")
+    assert (again.asking, again.assessment) == (following.asking, following.assessment)
+
+
+async def test_a_call_back_is_offered_only_where_there_is_a_worker(dialogue, phone):
+    assert "9" not in (await phone.send("", media="audio")).reply.text
+    assert not (await phone.send("9")).wants_worker
+    assert not (await phone.send("health worker")).wants_worker
+
+    phone = Phone(dialogue, Context(worker=True))
+    await phone.send("fever")
+    assert "Reply 9" in (await phone.send("", media="audio")).reply.text
+    turn = await phone.send("9")
+    assert turn.wants_worker and turn.asking.kind == "patient"
+    assert not (await phone.send("9")).wants_worker  # no longer on offer, so it is the age
+    assert phone.findings.patient.age_years == 9
+
+
+async def test_a_second_unreadable_message_offers_a_call_back(dialogue):
+    phone = Phone(dialogue, Context(worker=True))
+    first, second = await phone.send("xkcv"), await phone.send("xkcv wq")
+    assert first.unread and "Reply 9" not in first.reply.text and "Reply 9" in second.reply.text
+
+
+async def test_silence_gets_advice_once_and_a_later_answer_resumes(phone):
+    menu = await phone.reach_menu("runny nose and sneezing")
+    assert menu.timeout_at == phone.now + 20 * MINUTE
+    assert await phone.wait(19 * MINUTE) is None
+    advice = await phone.wait(MINUTE)
+    assert advice.advised and advice.assessment.urgency >= Urgency.SOON and advice.timeout_at is None
+    assert await phone.wait(HOUR) is None
+    assert (await phone.send("0")).case == menu.case
+    assert phone.findings.absent >= set(menu.asking.symptoms)
+    assert (await phone.finish()).advised
+
+
+async def test_the_state_stays_small_and_holds_no_words(phone):
+    for _ in range(15):
+        await phone.send("Sunita has a fever and a headache", after=HOUR)
+        await phone.finish()
+        phone.turns = [phone.last]
+    stored = json.dumps(phone.last.state)
+    assert len(stored) < 5000 and "Sunita" not in stored
