@@ -77,11 +77,12 @@ def refuse_if_needed(components: Iterable[Any]) -> None:
     """Stop with one line, rather than train a component on the stand-in."""
     import tensorflow
     from rasa.core.policies.ted_policy import TEDPolicy
+    from rasa.nlu.classifiers.diet_classifier import DIETClassifier
 
     if not isinstance(tensorflow, _StandIn):
         return
     for component in components:
-        if issubclass(component, TEDPolicy) or "tensorflow" in component.required_packages():
+        if issubclass(component, (DIETClassifier, TEDPolicy)):
             raise LakshanError(
                 f"{component.__name__} in Rasa's config needs TensorFlow: "
                 "on Python 3.10, run `pip install tensorflow==2.12.0`"
