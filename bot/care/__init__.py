@@ -1,0 +1,1 @@
+"""What follows the advice: cases, alerts, check-ins, and the health workers' own conversation."""

@@ -1,0 +1,1 @@
+"""Who and what serves each village: the roster, and the facilities."""

@@ -1,0 +1,1 @@
+"""Cases, their transcripts and their indexes."""

@@ -1,0 +1,149 @@
+"""One patient's illness, as it is stored."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, replace
+from enum import Enum
+from typing import Any
+
+from engine.assessment import Assessment, Urgency
+from engine.findings import Findings
+from engine.knowledge.model import Corpus
+
+VERSION = 1
+LIKELIEST = 3
+_TELLING = 0.15  # a sensitive condition this likely could be guessed from the symptoms
+
+
+class Reason(str, Enum):
+    EMERGENCY = "emergency"
+    CALL_BACK = "call_back"
+
+
+class Progress(str, Enum):
+    """What came of the check-in."""
+
+    ASKED = "asked"
+    BETTER = "better"
+    SAME = "same"
+    WORSE = "worse"
+    NOT_REACHED = "not_reached"  # care, after an emergency
+    REFUSED = "refused"
+
+
+@dataclass(frozen=True)
+class Alert:
+    reason: Reason
+    raised_at: float
+    sent_to: tuple[str, ...] = ()  # people's keyed hashes
+    failed: tuple[str, ...] = ()  # those of them whom it did not reach
+    escalated_at: float | None = None  # when it went to the supervisor for want of an answer
+    acknowledged_at: float | None = None
+    acknowledged_by: str = ""  # a name
+
+    @property
+    def is_open(self) -> bool:
+        return self.acknowledged_at is None
+
+
+@dataclass(frozen=True)
+class Outcome:
+    """What a health worker found it to be."""
+
+    at: float
+    by: str  # a name
+    condition: str | None = None  # None for something that the corpus does not have
+    urgency: Urgency | None = None  # what it really needed, if she said
+
+
+@dataclass(frozen=True)
+class Case:
+    id: int
+    person: str  # the keyed hash of whoever wrote. Only their turns change the case.
+    number: str
+    opened_at: float
+    channel: str = "sms"
+    language: str = "en"
+    by_worker: bool = False  # a health worker described the patient
+    village: str = ""  # as the roster spells it; empty when unknown
+    village_typed: str = ""  # an answer that matched no village
+    complaint: str = ""  # the person's own words
+    findings: Findings = Findings()
+    danger: tuple[str, ...] = ()  # the rules that fired
+    ranking: tuple[tuple[str, float], ...] = ()  # the likeliest conditions, with their probabilities
+    sensitive: bool = False  # its details are never passed to a health worker
+    urgency: Urgency | None = None  # of the latest advice; None until there is some
+    advised_at: float | None = None
+    alert: Alert | None = None
+    check_in: Progress | None = None
+    reopened_at: float | None = None
+    outcome: Outcome | None = None
+    workers: tuple[str, ...] = ()  # the keyed hashes of those who have it among their open cases
+
+    def assessed(self, assessment: Assessment, corpus: Corpus) -> Case:
+        return replace(
+            self,
+            language=assessment.language,
+            findings=assessment.findings,
+            danger=assessment.danger,
+            ranking=tuple((c.condition, round(c.probability, 3)) for c in assessment.ranking[:LIKELIEST]),
+            sensitive=self.sensitive or _is_sensitive(assessment, corpus),
+        )
+
+    def to_json(self) -> dict[str, Any]:
+        return vars(self) | {"version": VERSION, "findings": self.findings.to_json()}
+
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Case:
+        if data.pop("version") > VERSION:
+            raise ValueError("this case was stored by a later release")
+        if alert := data["alert"]:
+            lists = {name: tuple(alert[name]) for name in ("sent_to", "failed")}
+            data["alert"] = Alert(**alert | lists | {"reason": Reason(alert["reason"])})
+        if outcome := data["outcome"]:
+            data["outcome"] = Outcome(**outcome | {"urgency": urgency_from(outcome["urgency"])})
+        data.update(
+            findings=Findings.from_json(data["findings"]),
+            danger=tuple(data["danger"]),
+            ranking=tuple(map(tuple, data["ranking"])),
+            urgency=urgency_from(data["urgency"]),
+            check_in=data["check_in"] and Progress(data["check_in"]),
+            workers=tuple(data["workers"]),
+        )
+        return cls(**data)
+
+
+@dataclass(frozen=True)
+class Said:
+    """One message of a transcript."""
+
+    at: float
+    ours: bool
+    text: str
+    media: str | None = None  # audio, image, video, location or other
+
+
+@dataclass(frozen=True)
+class Unread:
+    """A message that we could make nothing of."""
+
+    at: float
+    text: str
+    language: str
+    case: int | None = None
+
+
+def urgency_from(stored: int | None) -> Urgency | None:
+    return None if stored is None else Urgency(stored)
+
+
+def _is_sensitive(assessment: Assessment, corpus: Corpus) -> bool:
+    findings = assessment.findings
+    likely = [c.condition for c in assessment.ranking[:LIKELIEST] if c.probability >= _TELLING]
+    conditions = corpus.conditions.keys() & {*likely, *findings.named}
+    return bool(
+        findings.patient.pregnant
+        or any(corpus.symptoms[name].sensitive for name in findings.present)
+        or any(corpus.conditions[name].sensitive for name in conditions)
+        or any(corpus.rules[name].helpline for name in assessment.danger)
+    )

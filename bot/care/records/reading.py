@@ -1,0 +1,117 @@
+"""Reads the records. Every function goes by an index, so its cost does not grow with their number."""
+
+from __future__ import annotations
+
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import dataclass
+from datetime import date, timedelta
+from typing import Generic, TypeVar
+
+from bot.care.india import local, moment
+from bot.care.records import keys
+from bot.care.records.case import Case, Said, Unread
+from bot.storage.store import Store
+
+T = TypeVar("T")
+
+PAGE = 50
+_STRIDE = 1000  # cases held at once by an export
+
+
+@dataclass(frozen=True)
+class Page(Generic[T]):
+    items: list[T]
+    total: int  # on all pages
+
+
+async def load_case(store: Store, case_id: int) -> Case | None:
+    return next(iter(await _load(store, [case_id])), None)
+
+
+async def transcript(store: Store, case_id: int) -> list[Said]:
+    """Oldest first."""
+    return [
+        Said(*store.vault.open(line)) for line in await store.redis.lrange(keys.transcript(case_id), 0, -1)
+    ]
+
+
+async def open_alerts(store: Store, offset: int = 0, limit: int = PAGE) -> Page[Case]:
+    """Cases whose alert nobody has acknowledged: emergencies, then call backs, each newest first."""
+    return await case_page(store, keys.OPEN_ALERTS, offset, limit)
+
+
+async def list_cases(
+    store: Store, *, village: str | None = None, day: date | None = None, offset: int = 0, limit: int = PAGE
+) -> Page[Case]:
+    """Newest first. The village "" is that of cases whose village is unknown; a day is India's."""
+    return await case_page(store, _index_of(store, village), offset, limit, _span(day, day))
+
+
+async def count_by_village(store: Store, day: date | None = None) -> list[tuple[str, int]]:
+    """Each village with cases on that day, or at all: the busiest first."""
+    names = {**await store.redis.hgetall(keys.VILLAGES), keys.village_cases(store, ""): ""}
+    async with store.redis.pipeline(transaction=False) as pipe:
+        for index in names:
+            pipe.zcount(index, *_span(day, day))
+        counts = zip(names.values(), await pipe.execute(), strict=True)
+    return sorted(((name, count) for name, count in counts if count), key=lambda row: (-row[1], row[0]))
+
+
+async def count_by_day(
+    store: Store, *, village: str | None = None, last: date | None = None, days: int = 14
+) -> list[tuple[date, int]]:
+    """Each of the `days` days up to `last`, by default today: the latest first."""
+    end = last or local(store.clock()).date()
+    dates = [end - timedelta(days=back) for back in range(days)]
+    async with store.redis.pipeline(transaction=False) as pipe:
+        for day in dates:
+            pipe.zcount(_index_of(store, village), *_span(day, day))
+        return list(zip(dates, await pipe.execute(), strict=True))
+
+
+async def unread_messages(store: Store, offset: int = 0, limit: int = PAGE) -> Page[Unread]:
+    """Newest first."""
+    ids = await _id_page(store, keys.UNREAD, offset, limit, _span(None, None))
+    found = await store.redis.mget([keys.unread(each) for each in ids.items]) if ids.items else []
+    return Page([Unread(**store.vault.open(sealed)) for sealed in found if sealed], ids.total)
+
+
+async def case_page(
+    store: Store, index: str, offset: int = 0, limit: int = PAGE, span: tuple[str, str] = ("-inf", "+inf")
+) -> Page[Case]:
+    ids = await _id_page(store, index, offset, limit, span)
+    return Page(await _load(store, ids.items), ids.total)
+
+
+async def every_case(
+    store: Store, index: str = keys.CASES, since: date | None = None, until: date | None = None
+) -> AsyncIterator[Case]:
+    """Oldest first. It goes by time, not by position, which shifts as old cases are erased."""
+    (start, end), ties = _span(since, until), 0
+    while found := await store.redis.zrangebyscore(index, start, end, ties, _STRIDE, withscores=True):
+        for case in await _load(store, [case_id for case_id, _ in found]):
+            yield case
+        last = found[-1][1]
+        ties = sum(score == last for _, score in found) + (ties if float(start) == last else 0)
+        start = repr(last)
+
+
+async def _id_page(store: Store, index: str, offset: int, limit: int, span: tuple[str, str]) -> Page[str]:
+    async with store.redis.pipeline(transaction=False) as pipe:
+        pipe.zrevrangebyscore(index, span[1], span[0], offset, limit)
+        pipe.zcount(index, *span)
+        return Page(*await pipe.execute())
+
+
+async def _load(store: Store, ids: Sequence[int | str]) -> list[Case]:
+    found = await store.redis.mget([keys.case(case_id) for case_id in ids]) if ids else []
+    return [Case.from_json(store.vault.open(sealed)) for sealed in found if sealed]
+
+
+def _index_of(store: Store, village: str | None) -> str:
+    return keys.CASES if village is None else keys.village_cases(store, village)
+
+
+def _span(first: date | None, last: date | None) -> tuple[str, str]:
+    """The scores of whole days, as Redis writes a range."""
+    return str(moment(first)) if first else "-inf", f"({moment(last, 23) + 3600}" if last else "+inf"
