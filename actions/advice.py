@@ -6,7 +6,8 @@ one, and an SMS holds one line of care (two in an emergency). WhatsApp gets them
 
 from __future__ import annotations
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
+from dataclasses import replace
 
 from actions.context import Context, Helplines
 from actions.drafts import LONGEST_VALUE, Draft, Kind
@@ -36,15 +37,20 @@ def advice_draft(
     else:
         fresh = [aid for aid in care.first_aid if aid not in aid_given]
         steps = [*fresh, *meanwhile, *care.first_aid][:1] if sms else [*care.first_aid, *meanwhile]
+        if sms and steps and steps[0] in care.first_aid:
+            # Each first aid with each condition's warning signs would be hundreds more templates.
+            care = replace(care, watch=engine.care(replace(assessment, ranking=())).watch)
     numbers = [getattr(helplines, name) for name in care.helplines[:2]]
+    names = _names(engine.corpus, language, assessment)
     return compose(
         language,
-        advice_lines(urgency, list(dict.fromkeys(steps)), care.watch),
+        advice_lines(urgency, list(dict.fromkeys(steps)), care.watch, named=bool(names)),
         urgency,
         context,
         test=language.messages[care.test] if care.test else None,
-        names=_names(engine.corpus, language, assessment),
-        helplines=numbers,
+        names=names,
+        numbers=numbers,
+        ambulance=helplines.ambulance,
     )
 
 
@@ -53,9 +59,11 @@ def in_order(corpus: Corpus, aids: Collection[str]) -> list[str]:
     return [*(aid for aid in corpus.care if aid in aids), *sorted(set(aids).difference(corpus.care))]
 
 
-def advice_lines(urgency: Urgency, steps: Sequence[str], watch: str | None) -> tuple[str, ...]:
+def advice_lines(
+    urgency: Urgency, steps: Sequence[str], watch: str | None, *, named: bool
+) -> tuple[str, ...]:
     if urgency is Urgency.EMERGENCY:
-        return ("go_now", *steps, "guess_only" if len(steps) > 1 else "guess")
+        return ("go_now", *steps, "guess" if named and len(steps) < 2 else "guess_only")
     if urgency is Urgency.SELF_CARE:
         return ("stay_home", *steps, watch or "if_worse", "guess")
     return ("go", *steps, watch or "if_worse", "guess")
@@ -69,27 +77,35 @@ def compose(
     *,
     test: str | None = None,
     names: Sequence[str] = (),
-    helplines: Sequence[str] = (),
+    numbers: Sequence[str] = (),
+    ambulance: str = "",
 ) -> Draft:
     say, emergency = language.say, urgency is Urgency.EMERGENCY
     usual_place = say("place_hospital" if emergency else "place_centre")
     worker = say("closing_reaching" if emergency else "closing_offer")
+    if numbers:
+        helpline = "\n" + say("closing_helpline", numbers=", ".join(numbers))
+    else:
+        helpline = "" if emergency else "\n" + say("closing_ambulance", ambulance=ambulance)
     values = {
         "place": context.facilities.get(urgency.id) or usual_place,
         "when": say("when_today" if urgency is Urgency.TODAY else "when_soon"),
         "test": test or say("any_test"),
         "cause": names[0] if names else say("cause_unnamed"),
         "other_cause": f", {names[1]}" if names[1:] and len(names[1]) + 2 <= LONGEST_VALUE else "",
-        "helpline": "\n" + say("closing_helpline", numbers=", ".join(helplines)) if helplines else "",
+        "helpline": helpline,
         "worker": "\n" + worker if context.worker else "",
         "village": "\n" + say("closing_village") if context.ask_village else "",
     }
-    return Draft(Kind.ADVICE, lines, values, _savings(language, usual_place))
-
-
-def _savings(language: Language, usual_place: str) -> Mapping[str, str]:
-    unnamed = language.say("cause_unnamed")
-    return {"other_cause": "", "cause": unnamed, "place": usual_place, "worker": "", "village": ""}
+    savings = {
+        "other_cause": "",
+        "helpline": helpline if numbers else "",
+        "cause": say("cause_unnamed"),
+        "place": usual_place,
+        "worker": "",
+        "village": "",
+    }
+    return Draft(Kind.ADVICE, lines, values, savings)
 
 
 def _names(corpus: Corpus, language: Language, assessment: Assessment) -> list[str]:

@@ -21,6 +21,7 @@ class Word(Enum):
     """The kinds of word in an answer. Each is a `words_*` row of a language's messages."""
 
     YES = "yes"
+    SOME = "some"  # yes when it stands alone: "a little", "same"
     NO = "no"
     UNKNOWN = "unknown"
     ALL = "all"
@@ -81,8 +82,7 @@ class Vocabulary:
         answer, whole = _leading(tokens, {**self._meanings, **names})
         if not whole or any(isinstance(word, Word) and word is not Word.AND for word in answer):
             answer, whole = _leading(tokens, self._meanings)
-        # "2 days" and "no urine" answer some other question.
-        if not whole and answer and (answer[-1] is Word.NO or isinstance(answer[-1], str)):
+        if not (whole or _stands_apart(answer)):
             return None
         said = [word for word in answer if word not in (Word.AND, Word.FILLER)]
         return _choice(said, frozenset(range(1, len(labels) + 1)), whole)
@@ -116,6 +116,14 @@ def _leading(tokens: Phrase, meanings: Mapping[Phrase, Meaning]) -> tuple[list[M
     return found, True
 
 
+def _stands_apart(answer: Sequence[Meaning]) -> bool:
+    """Whether other words may follow. "2 days", "no urine" and "both legs" answer some other question."""
+    words = [word for word in answer if word is not Word.FILLER]
+    if not words or isinstance(words[-1], str) or Word.ALL in words or Word.SOME in words:
+        return False
+    return answer[-1] is not Word.NO
+
+
 def _choice(said: Sequence[Meaning], options: frozenset[int], whole: bool) -> Choice | None:
     verdicts = {word for word in said if isinstance(word, Word)}
     digits = "".join(word for word in said if isinstance(word, str))
@@ -144,6 +152,6 @@ def _ticks(said: Sequence[Meaning], options: frozenset[int], whole: bool) -> Cho
             verdict = word
         else:
             verdicts.update(dict.fromkeys(map(int, word), verdict))
-    yes = frozenset(key for key in verdicts if verdicts[key] in (Word.YES, Word.ALL))
+    yes = frozenset(key for key in verdicts if verdicts[key] not in (Word.NO, Word.UNKNOWN))
     no = frozenset(key for key in verdicts if verdicts[key] is Word.NO)
     return Choice(yes, no | options.difference(verdicts) if yes else no, whole)

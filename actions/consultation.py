@@ -247,6 +247,7 @@ class Consultation:
             answers=(*answers, Answer(case.question, findings)),
             question=case.question if case.explaining[1:] else None,
             explaining=case.explaining[1:],
+            done=False,
         )
 
     def _take(self, complaint: Complaint) -> Said | None:
@@ -284,7 +285,8 @@ class Consultation:
         elif again and not self._is_advised:
             said = self._notice("commands" if self._is_asking else "not_understood", *offer)
         elif self._is_advised:
-            said = self._notice(*offer)
+            missed = told.about_health and self._case.advised is not Urgency.EMERGENCY
+            said = self._notice("not_understood", *offer) if missed else self._notice(*offer)
         else:
             said = self._ask(Manner.AGAIN) if self._is_asking else _WELCOME
         return replace(said, unread=not blank)

@@ -48,9 +48,8 @@ def symptoms_draft(
     if len(symptoms) > 1:
         head = "ask_any_again" if manner is Manner.AGAIN else "ask_any"
         return Draft(Kind.QUESTION, (head, f"options:{len(symptoms)}", "none_of_these"), labels)
-    if manner is Manner.FIRST:
-        draft = Draft(Kind.QUESTION, (f"question:{symptoms[0]}", "yes_or_no"))
-        return draft.after(f"explanation:{symptoms[0]}") if explained else draft
+    if explained and manner is Manner.FIRST:
+        return Draft(Kind.NOTICE, (f"explanation:{symptoms[0]}", f"question:{symptoms[0]}", "yes_or_no"))
     lines = ("ask_one", "yes_or_no")
     return Draft(Kind.QUESTION, ("sorry", *lines) if manner is Manner.AGAIN else lines, labels)
 

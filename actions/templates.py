@@ -32,7 +32,7 @@ _NOTICES = (  # these can come at any time
     ("no_worker",),
 )
 _NOTICES_WHILE_ASKING = (("commands", "offer_call"), ("why_we_ask",))
-_NOTICES_BEFORE_A_COMPLAINT = (("started_again",), ("not_understood",), ("not_understood", "offer_call"))
+_UNREAD = (("not_understood",), ("not_understood", "offer_call"))
 _ANYONES_WATCH = ("watch_general", "watch_young_infant", "watch_pregnancy")  # chosen in engine/care.py
 _USUAL_HELPLINES = Helplines()
 
@@ -60,9 +60,11 @@ def all_templates(engine: Engine, helplines: Helplines = _USUAL_HELPLINES) -> It
 def _questions(corpus: Corpus, language: Language) -> Iterator[Draft]:
     yield from (Draft(Kind.QUESTION, (line,)) for line in ("welcome", "ask_other_words"))
     yield from (Draft(Kind.NOTICE, (line,)) for line in ("try_again", "go_now_alone"))
-    for reminder, notice in product(("remind", "remind_now"), ((), ("offer_call",), *_NOTICES)):
+    for aid in ((), *((aid,) for aid in _first_aid(corpus, Urgency.TODAY))):
+        yield Draft(Kind.NOTICE, ("go_today_alone", *aid, "try_again"))
+    for reminder, notice in product(("remind", "remind_now"), ((), ("offer_call",), *_UNREAD, *_NOTICES)):
         yield Draft(Kind.NOTICE, (*notice, reminder))
-    for notice in _NOTICES_BEFORE_A_COMPLAINT:
+    for notice in (("started_again",), *_UNREAD):
         yield Draft(Kind.NOTICE, (*notice, "ask_problem"))
 
     brief = [Draft(Kind.QUESTION, lines) for lines in _PLAIN_QUESTIONS]
@@ -76,26 +78,19 @@ def _questions(corpus: Corpus, language: Language) -> Iterator[Draft]:
         brief.append(symptoms_draft(menu, language, Manner.BRIEF, explained=False))
     notices = (*_NOTICES, *_NOTICES_WHILE_ASKING, *((aid,) for aid in _first_aid(corpus, Urgency.TODAY)))
     yield from (draft.after(*notice) for draft, notice in product(sorted(brief, key=lambda d: d.id), notices))
-    for name, explained in product(language.symptoms, (False, True)):
-        yield symptoms_draft((name,), language, Manner.FIRST, explained=explained)
+    yield from (symptoms_draft((name,), language, Manner.FIRST, explained=True) for name in language.symptoms)
 
 
 def _advice(corpus: Corpus, language: Language, helplines: Helplines) -> Iterator[Draft]:
     tests = [language.messages[each.test] for each in corpus.conditions.values() if each.test]
+    test = max(tests, key=len, default=None)
     names = sorted(language.conditions.values(), key=len, reverse=True)[:2]
     numbers = sorted(vars(helplines).values(), key=len, reverse=True)[:2]
     for urgency, steps, watch in _advice_shapes(corpus):
         context = Context({urgency.id: "x" * LONGEST_VALUE}, worker=True, ask_village=True)
-        lines = advice_lines(urgency, steps, watch)
-        yield compose(
-            language,
-            lines,
-            urgency,
-            context,
-            test=max(tests, key=len, default=None),
-            names=names,
-            helplines=numbers,
-        )
+        for named in (True, False):
+            lines = advice_lines(urgency, steps, watch, named=named)
+            yield compose(language, lines, urgency, context, test=test, names=names, numbers=numbers)
 
 
 def _advice_shapes(corpus: Corpus) -> Iterator[tuple[Urgency, tuple[str, ...], str | None]]:
@@ -109,7 +104,7 @@ def _advice_shapes(corpus: Corpus) -> Iterator[tuple[Urgency, tuple[str, ...], s
         watches = _with_stand_ins(corpus, [condition.watch if condition else None, *_ANYONES_WATCH])
         if condition and condition.urgency is Urgency.EMERGENCY:
             yield from ((Urgency.EMERGENCY, (care,), None) for care in cares if care)
-        for step, watch in product((*cares, *early_aids), watches):
+        for step, watch in product(cares if condition else (*cares, *early_aids), watches):
             steps = (step,) if step else ()
             yield Urgency.SOON, steps, watch  # "today" differs only by a variable
             if condition is None or condition.urgency is Urgency.SELF_CARE:

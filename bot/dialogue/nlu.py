@@ -75,7 +75,8 @@ class IntentGuard(GraphComponent):
         if any(map(str.isdigit, text)):
             return _INFORM
         findings = current_desk().engine.read(text).findings
-        return _INFORM if findings.present or findings.absent else None
+        complains = findings.present or findings.absent or (findings.about_health and guessed == "greet")
+        return _INFORM if complains else None
 
 
 def _key(text: str) -> str:

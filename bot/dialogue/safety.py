@@ -9,6 +9,7 @@ from pathlib import Path
 import corpus
 from actions.advice import advice_draft
 from actions.answers import words_of
+from actions.drafts import Draft, Kind
 from bot.dialogue.turn import Context, Helplines, Reply
 from engine.assessment import Urgency
 from engine.tables import read_csv
@@ -37,10 +38,13 @@ def _by_the_rules(engine: Engine, text: str, known: str | None, helplines: Helpl
     language = engine.corpus.languages[tag]
     assessment = engine.assess(reading.findings, tag)
     urgent = assessment.urgency is Urgency.EMERGENCY
-    if urgent or assessment.danger:
+    if urgent:
         draft = advice_draft(engine, assessment, Context(), helplines)
-        return Reply(draft.text(language, helplines), draft.id, urgent=urgent)
-    return Reply(language.say("try_again", ambulance=helplines.ambulance), "try_again")
+    elif assessment.danger and assessment.urgency is Urgency.TODAY:
+        draft = Draft(Kind.NOTICE, ("go_today_alone", *engine.care(assessment).first_aid[:1], "try_again"))
+    else:
+        draft = Draft(Kind.NOTICE, ("try_again",))
+    return Reply(draft.text(language, helplines), draft.id, urgent=urgent)
 
 
 def _by_the_word_list(text: str, known: str | None, helplines: Helplines) -> Reply:

@@ -31,10 +31,10 @@ def test_a_sensitive_condition_is_never_named_but_keeps_its_test(engine):
 
 def test_advice_says_where_and_when_before_what_it_may_be(engine):
     text = advice(engine, sure_of(engine.corpus.conditions["malaria"]))
-    first, *_, last = text.split("\n")
+    first, *_, last, ambulance = text.split("\n")
     assert first.startswith("Go to a health centre today")
     assert engine.corpus.languages["en"].conditions["malaria"] in last
-    assert "machine's guess" in last
+    assert "machine's guess" in last and "108" in ambulance
 
 
 def test_no_mild_illness_is_named_in_an_emergency(engine):

@@ -29,6 +29,7 @@ def vocabulary(engine):
         ("1 yes 2 no", {1}),
         ("Rash and sore throat", {2, 3}),
         ("sab", ALL),
+        ("sab thik hai", set()),
         ("0", set()),
         ("NOOO!", set()),
         ("none of the above", set()),
@@ -69,6 +70,11 @@ def test_denying_one_option_leaves_the_others_unknown(vocabulary):
 )
 def test_what_is_no_clear_answer_is_not_guessed(vocabulary, text):
     assert vocabulary.choice(text, MENU) is None
+
+
+@pytest.mark.parametrize("text", ["both knees hurt", "1 of my eyes is red", "thoda chakkar hai"])
+def test_a_complaint_that_starts_like_an_answer_is_none(vocabulary, text):
+    assert vocabulary.choice(text, ["rash"]) is None
 
 
 def test_an_answer_can_lead_a_longer_message(vocabulary):

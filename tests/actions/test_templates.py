@@ -39,7 +39,10 @@ def test_no_line_that_is_a_variable_needs_cutting(engine):
     for language in engine.corpus.languages.values():
         for name, text in language.messages.items():
             if name.startswith(("closing_", "place_", "when_", "test_", "cause_")):
-                assert len(text) + name.startswith("closing_") <= 30, (language.tag, name)
+                assert (
+                    len(text.format(ambulance="108", numbers="14416, 1098")) + name.startswith("closing_")
+                    <= 30
+                ), (language.tag, name)
 
 
 @pytest.mark.parametrize("seed", range(6))

@@ -13,6 +13,7 @@ from bot.dialogue.adaptation.stand_ins import TENSORFLOW, StandInFinder
 
 def before_importing_rasa() -> None:
     os.environ["RASA_TELEMETRY_ENABLED"] = "false"  # covers its error reports too
+    os.environ.setdefault("TF_CPP_MIN_LOG_LEVEL", "3")
     os.environ.setdefault("SQLALCHEMY_SILENCE_UBER_WARNING", "1")
     # Last in line, so an installed TensorFlow is always found first.
     sys.meta_path.append(StandInFinder(TENSORFLOW))

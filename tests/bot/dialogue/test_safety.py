@@ -22,6 +22,11 @@ def test_a_rule_that_fires_gets_its_advice(engine):
     assert reply.urgent and reply.text.startswith("112-এ ফোন")
 
 
+def test_a_lesser_rule_gets_its_first_aid_and_the_ambulance_number(engine):
+    reply = safety_reply(engine, "a monkey bit my hand")
+    assert not reply.urgent and all(word in reply.text for word in ("today", "soap", "108"))
+
+
 @pytest.mark.parametrize("text", ["itching", "1", ""])
 def test_anything_else_is_asked_to_try_again(engine, text):
     for reply in (safety_reply(engine, text), safety_reply(None, text)):
