@@ -1,0 +1,51 @@
+"""`lakshan serve` for the fault run: the real service, which also keeps a journal and signs its replies."""
+
+import argparse
+import json
+import os
+from dataclasses import dataclass, replace
+
+from bot.channels.messages import Inbound
+from bot.channels.twilio import Twilio
+from bot.delivery.events import Handler
+from bot.server.supervisor import load_service, serve
+from bot.settings import Settings
+from bot.storage.store import key
+
+
+@dataclass(frozen=True)
+class Journalled:
+    """Counts turns in the person's state, and commits that count with the turn and on its reply."""
+
+    real: Handler
+
+    async def handle(self, event, work):
+        await self.real.handle(event, work)
+        if isinstance(event, Inbound):
+            turn = work.profile["turns"] = work.profile.get("turns", 0) + 1
+            [letter] = [letter for letter in work.letters if letter.prompted]
+            reply = replace(letter.message, text=f"{letter.message.text} #{turn}")
+            work.letters[work.letters.index(letter)] = replace(letter, message=reply)
+            work.write("RPUSH", key("journal", event.sender), json.dumps([event.id, turn, reply.urgent]))
+
+    def fallback(self, message, language):
+        return self.real.fallback(message, language)
+
+
+class SigningTwilio(Twilio):
+    async def send(self, parcel):
+        return await super().send(replace(parcel, text=f"{parcel.text} @{os.getpid()}"))
+
+
+def load(settings):
+    service = load_service(settings)
+    providers = {"twilio": SigningTwilio(settings.twilio, settings.public_url)}
+    return replace(service, handler=Journalled(service.handler), providers=providers)
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--port", type=int)
+    parser.add_argument("--workers", type=int)
+    arguments = parser.parse_args()
+    serve(Settings.from_env(), "127.0.0.1", arguments.port, arguments.workers, load)

@@ -1,0 +1,67 @@
+"""People who talk to a server through the stand-in for Twilio."""
+
+import asyncio
+import itertools
+import random
+import statistics
+import time
+from dataclasses import dataclass
+
+from tests.support.twilio import message_fields
+
+PEOPLE_AT_ONCE = 16
+_COMPLAINTS = (
+    *("fever", "a cough", "a headache", "body ache", "loose motions", "nausea", "itching", "back pain"),
+    *("a sore throat", "a runny nose", "knee pain", "stomach pain", "tiredness", "burning urine", "ear pain"),
+)
+_numbers = itertools.count()
+
+
+def new_number():
+    return f"+9190{next(_numbers):08}"
+
+
+def conversation(chance: random.Random):
+    """Six messages, varied so that no cache of ours can answer for the engine."""
+    return [
+        "I have {}, {} and {}".format(*chance.sample(_COMPLAINTS, 3)),
+        f"{chance.randint(18, 70)} years {chance.choice(['male', 'female'])}",
+        f"{chance.randint(2, 9)} days",
+        *chance.choices(["0", "0", "1"], k=3),
+    ]
+
+
+async def timed_turn(twilio, number, text, path="/webhooks/twilio"):
+    """Seconds from the signed webhook to the reply's arrival at the provider."""
+    started = time.monotonic()
+    status, _ = await twilio.post(message_fields(number, text), path)
+    assert status == 204
+    return (await twilio.next_to(number, timeout=60)).at - started
+
+
+@dataclass(frozen=True)
+class Throughput:
+    turns: int
+    seconds: float
+    median_ms: float
+    p95_ms: float
+
+    @property
+    def per_second(self):
+        return self.turns / self.seconds
+
+
+async def throughput(twilio, conversations, seed=0, path="/webhooks/twilio"):
+    """Each of 16 phones holds this many conversations, waiting for every reply."""
+    chance, times = random.Random(seed), []
+
+    async def talk(scripts):
+        for script in scripts:
+            number = new_number()
+            times.extend([await timed_turn(twilio, number, text, path) for text in script])
+
+    everyone = [[conversation(chance) for _ in range(conversations)] for _ in range(PEOPLE_AT_ONCE)]
+    started = time.monotonic()
+    await asyncio.gather(*map(talk, everyone))
+    cuts = statistics.quantiles(times, n=20)
+    return Throughput(len(times), time.monotonic() - started, cuts[9] * 1000, cuts[18] * 1000)
