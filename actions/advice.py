@@ -114,10 +114,11 @@ def _names(corpus: Corpus, language: Language, assessment: Assessment) -> list[s
     if not confident and assessment.status is not Status.AMBIGUOUS:
         return []
     names = []
+    grave = Urgency.TODAY if confident else Urgency.EMERGENCY
     for candidate in assessment.ranking[: 1 if confident else 2]:
         condition = corpus.conditions[candidate.condition]
         # A mild name beside "go now" would talk people out of going.
-        too_mild = assessment.urgency is Urgency.EMERGENCY and condition.urgency < Urgency.TODAY
+        too_mild = assessment.urgency is Urgency.EMERGENCY and condition.urgency < grave
         unlikely = candidate.probability < _WORTH_NAMING
         if condition.sensitive or too_mild or unlikely or condition.id not in language.conditions:
             break

@@ -20,6 +20,7 @@ from engine.knowledge.model import Language
 
 _ENGLISH = "en"
 _SENTENCE = 4  # words: fewer are an answer, which may be in any language
+_GREETING = 5  # characters: "hi" and "hello" belong to every language
 _YOUNG_CHILD = 5  # years
 
 
@@ -195,7 +196,8 @@ class Consultation:
         if session.chosen:
             switch = native and sentence
         elif not self._case.number:
-            switch = found != _ENGLISH or heard.told.findings.about_health
+            telling = found != _ENGLISH and len(self._message.text) > _GREETING
+            switch = native or telling or heard.told.findings.about_health
         else:
             switch = native or (sentence and (found != _ENGLISH or self._is_advised))
         if switch:

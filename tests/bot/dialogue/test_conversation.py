@@ -4,7 +4,7 @@ import json
 
 import pytest
 
-from bot.dialogue.turn import Context
+from bot.dialogue.turn import Context, Incoming
 from engine.assessment import Urgency
 from engine.sms import sms_parts
 from tests.support.phone import HOUR, MINUTE, Phone
@@ -85,6 +85,34 @@ async def test_bad_input_leaves_the_question_standing(phone, text):
 async def test_a_greeting_opens_no_case(phone):
     turn = await phone.send("नमस्ते")
     assert (turn.asking.kind, turn.case, turn.language, turn.timeout_at) == ("complaint", 0, "hi", None)
+
+
+@pytest.mark.parametrize("greeting", ["hi", "Hello", "hey"])
+async def test_a_greeting_that_everyone_uses_sets_no_language(phone, greeting):
+    assert (await phone.send(greeting)).language == "en"
+
+
+async def test_a_state_stored_by_the_first_release_still_opens(dialogue):
+    case = {
+        "number": 1,
+        "told": {
+            "findings": {"present": ["cough", "retired_symptom"], "about_health": True},
+            "subject": "son",
+        },
+        "answers": [],
+        "question": {"topic": "patient", "symptoms": [], "reason": ""},
+        "explaining": [],
+        "aid_given": [],
+        "advised": None,
+        "done": False,
+    }
+    session = {"language": "hi", "cases": 1, "case": case, "doubt": None, "heard_at": 100.0, "serial": 1}
+    slots = {"session": json.dumps(session), "requested_slot": "answer"}
+    turn = await dialogue.turn(
+        {"version": 1, "form": "triage_form", "slots": slots}, Incoming("6 years"), 200.0
+    )
+    findings = turn.assessment.findings
+    assert (turn.language, findings.patient.age_years, "cough" in findings.present) == ("hi", 6, True)
 
 
 async def test_details_given_before_the_complaint_are_not_asked_again(phone):
