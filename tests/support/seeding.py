@@ -55,4 +55,8 @@ def _case(store, case_id, at, village, chance):
     )
     if case_id % 100 == 1:
         return replace(case, urgency=Urgency.EMERGENCY, alert=Alert(Reason.EMERGENCY, at))
-    return replace(case, outcome=Outcome(at, "A worker", condition)) if case_id % 10 == 0 else case
+    return (
+        replace(case, outcome=Outcome(at, store.vault.person("a worker"), condition))
+        if case_id % 10 == 0
+        else case
+    )

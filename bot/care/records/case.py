@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import Enum
 from typing import Any
 
@@ -39,7 +39,7 @@ class Alert:
     failed: tuple[str, ...] = ()  # those of them whom it did not reach
     escalated_at: float | None = None  # when it went to the supervisor for want of an answer
     acknowledged_at: float | None = None
-    acknowledged_by: str = ""  # a name
+    acknowledged_by: str = ""  # a worker's keyed hash, or a login of the console
 
     @property
     def is_open(self) -> bool:
@@ -51,7 +51,7 @@ class Outcome:
     """What a health worker found it to be."""
 
     at: float
-    by: str  # a name
+    by: str  # her keyed hash
     condition: str | None = None  # None for something that the corpus does not have
     urgency: Urgency | None = None  # what it really needed, if she said
 
@@ -68,7 +68,7 @@ class Case:
     village: str = ""  # as the roster spells it; empty when unknown
     village_typed: str = ""  # an answer that matched no village
     complaint: str = ""  # the person's own words
-    findings: Findings = Findings()
+    findings: Findings = field(default_factory=Findings)
     danger: tuple[str, ...] = ()  # the rules that fired
     ranking: tuple[tuple[str, float], ...] = ()  # the likeliest conditions, with their probabilities
     sensitive: bool = False  # its details are never passed to a health worker

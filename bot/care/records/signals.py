@@ -23,15 +23,14 @@ async def acknowledge(store: Store, case_id: int, by: str) -> bool:
     return True
 
 
-def signal_acknowledged(batch: Batch, case: Case, name: str, worker: str | None = None) -> None:
+def signal_acknowledged(batch: Batch, case: Case, by: str) -> None:
     # The lists change at once, so that the next page or the next OK does not find the alert again.
-    batch.write("ZREM", keys.OPEN_ALERTS, case.id)
-    if worker:
-        batch.write("ZREM", keys.alerts_of(worker), case.id)
-    batch.signal(case.person, ACKNOWLEDGED, {"case": case.id, "name": name, "worker": worker})
+    for index in (keys.OPEN_ALERTS, keys.alerts_of(by)):
+        batch.write("ZREM", index, case.id)
+    batch.signal(case.person, ACKNOWLEDGED, {"case": case.id, "by": by})
 
 
-def signal_closed(batch: Batch, case: Case, outcome: Outcome, worker: str) -> None:
-    for index in (keys.caseload(worker), keys.alerts_of(worker)):
+def signal_closed(batch: Batch, case: Case, outcome: Outcome) -> None:
+    for index in (keys.caseload(outcome.by), keys.alerts_of(outcome.by)):
         batch.write("ZREM", index, case.id)
     batch.signal(case.person, CLOSED, {"case": case.id, "outcome": outcome})

@@ -1,0 +1,106 @@
+"""Each village's health centre, and its 24-hour hospital."""
+
+from __future__ import annotations
+
+import re
+from collections.abc import Collection
+from dataclasses import dataclass
+from functools import lru_cache
+from pathlib import Path
+
+from actions.drafts import LONGEST_VALUE
+from bot.care.directory.edition import publish
+from bot.care.directory.hours import Hours
+from bot.care.directory.sheets import BadRow, phone_in, read_sheet, tidy_name
+from bot.care.directory.villages import plain
+from bot.care.india import local
+from bot.delivery.work import Batch
+from bot.storage.store import Store, key
+from engine.assessment import Urgency
+from engine.tables import Row
+
+_FACILITIES = key("facilities")
+_JOURNEY_SECONDS = 1800  # a centre must still be open on arrival
+_SHORT_CODE = re.compile(r"1\d{2,4}")
+_hours = lru_cache(maxsize=1024)(Hours.parse)
+
+
+@dataclass(frozen=True)
+class Facility:
+    name: str
+    phone: str = ""  # as it is dialled within India
+    hours: str = ""  # as the office wrote them; a hospital has none
+
+    def described(self, *, sms: bool) -> str:
+        """The name, with as much else as there is room for."""
+        for details in ((self.phone, self.hours), (self.phone,)):
+            text = f"{self.name} ({', '.join(filter(None, details))})" if any(details) else self.name
+            if not sms or len(text) <= LONGEST_VALUE:
+                return text
+        return self.name
+
+
+@dataclass(frozen=True)
+class Facilities:
+    village: str
+    centre: Facility | None
+    hospital: Facility | None
+
+    def fitting(self, urgency: Urgency, now: float) -> Facility | None:
+        """What can wait for days waits for the centre to open. What cannot, goes to whichever is open."""
+        if urgency is Urgency.EMERGENCY or self.centre is None:
+            return self.hospital
+        hours = _hours(self.centre.hours)
+        is_open = all(hours.is_open(local(at)) for at in (now, now + _JOURNEY_SECONDS))
+        return self.centre if is_open or urgency < Urgency.TODAY else self.hospital
+
+
+def read_facilities(path: Path) -> list[Facilities]:
+    seen: dict[str, tuple[Facilities, str]] = {}
+
+    def add(row: Row) -> None:
+        village = tidy_name(row["village"], "village")
+        found = Facilities(village, _facility(row, "centre"), _facility(row, "hospital"))
+        if not (found.centre or found.hospital):
+            raise BadRow("it names neither a centre nor a hospital")
+        earlier, place = seen.setdefault(plain(village), (found, row.place))
+        if (earlier.centre, earlier.hospital) != (found.centre, found.hospital):
+            raise BadRow(f"{place} gives {village} other facilities")
+
+    read_sheet(path, ("village", "centre", "centre_phone", "centre_hours", "hospital", "hospital_phone"), add)
+    return [found for found, _ in seen.values()]
+
+
+async def load_facilities(store: Store) -> list[Facilities]:
+    stored = map(store.vault.open, await store.redis.hvals(_FACILITIES))
+    return [
+        Facilities(row["village"], *(row[kind] and Facility(**row[kind]) for kind in ("centre", "hospital")))
+        for row in stored
+    ]
+
+
+async def change_facilities(
+    store: Store, *, add: Collection[Facilities] = (), remove: Collection[str] = ()
+) -> None:
+    """Remove villages by name, and add or update others, in one step."""
+    batch = Batch(store)
+    for village in remove:
+        batch.write("HDEL", _FACILITIES, store.vault.person(plain(village)))
+    for each in add:
+        batch.write("HSET", _FACILITIES, store.vault.person(plain(each.village)), store.vault.seal(each))
+    await publish(batch)
+
+
+def _facility(row: Row, kind: str) -> Facility | None:
+    phone, hours = row[f"{kind}_phone"], " ".join(row["centre_hours"].split()) if kind == "centre" else ""
+    if not (row[kind] or phone or hours):
+        return None
+    name = tidy_name(row[kind], f"{kind}'s name")
+    if phone and not _SHORT_CODE.fullmatch(phone):
+        phone = phone_in(phone).replace("+91", "0")
+    if kind == "centre":
+        try:
+            _hours(hours)
+        except ValueError:
+            raise BadRow(f"write the hours like 'Mon-Sat 9am-4pm' or '24 hours', not {hours!r}") from None
+    return Facility(name, phone, hours)

@@ -1,0 +1,128 @@
+"""Finds a village by its name, however it is spelt and in whichever script. It never picks between two."""
+
+from __future__ import annotations
+
+import re
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+
+import regex
+from rapidfuzz import fuzz, process
+from rapidfuzz.distance import OSA
+
+from engine.reading.text import normalise, sound_key, spelling_key
+
+_WORD = regex.compile(r"[\p{L}\p{M}\d]+")
+_MOST_WORDS = 12  # in an answer
+_LONGEST_NAME = 4  # words
+_DISTINCTIVE = 4  # consonants: fewer are shared by unrelated names
+_ALIKE = 75  # of 100
+
+
+@dataclass(frozen=True)
+class Match:
+    names: tuple[str, ...] = ()  # likeliest first
+    sure: bool = False  # there is one name, and no need to ask
+
+
+def name_words(text: str) -> list[str]:
+    return list(_WORD.findall(normalise(text)))
+
+
+def plain(name: str) -> str:
+    """Without case, spaces, punctuation or invisible joiners."""
+    return "".join(name_words(name))
+
+
+class Villages:
+    def __init__(self, names: Iterable[str] = ()) -> None:
+        self._exact: dict[str, str] = {}
+        self._by_outline: dict[str, list[str]] = defaultdict(list)
+        self._by_first_word: dict[str, list[str]] = defaultdict(list)
+        self._sounds: dict[str, str] = {}
+        for name in names:
+            self.add(name)
+
+    def __len__(self) -> int:
+        return len(self._exact)
+
+    def add(self, name: str) -> str:
+        """Returns the spelling by which this village is known: the first that was added."""
+        words = name_words(name)
+        joined = "".join(words)
+        if joined not in self._exact:
+            self._exact[joined] = name
+            self._sounds[name] = sound_key(joined)
+            self._by_outline[_outline(joined)].append(name)
+            if len(words) > 1:
+                self._by_first_word[_outline(words[0])].append(name)
+        return self._exact[joined]
+
+    def same_as(self, name: str) -> str | None:
+        """The village that another list means by this name. Offices spell with care, so little may differ."""
+        joined = plain(name)
+        found = self._whole(joined)
+        if not found.sure:
+            return None
+        known = plain(found.names[0])
+        other_script = ord(known[0]) >> 7 != ord(joined[0]) >> 7  # Unicode gives each script 128 places
+        return found.names[0] if other_script or spelling_key(known) == spelling_key(joined) else None
+
+    def match(self, words: Sequence[str]) -> Match:
+        """The villages that some run of these words could name."""
+        words = words[:_MOST_WORDS]
+        taken: set[int] = set()
+        found = []
+        for size in range(min(len(words), _LONGEST_NAME), 0, -1):
+            for start in range(len(words) - size + 1):
+                span = range(start, start + size)
+                if taken.isdisjoint(span) and (hit := self._whole("".join(words[start : span.stop]))).names:
+                    taken.update(span)
+                    found.append(hit)
+        names = tuple(dict.fromkeys(name for hit in found for name in hit.names))
+        if names:
+            return Match(names, sure=len(names) == 1 and any(hit.sure for hit in found))
+        return Match(self._near(words)) if words else Match()
+
+    def _whole(self, typed: str) -> Match:
+        if typed in self._exact:
+            return Match((self._exact[typed],), sure=True)
+        names = self._by_outline.get(_outline(typed), [])
+        ranked = sorted(names, key=lambda name: -_likeness(typed, plain(name)))
+        close = [name for name in ranked if _is_close(typed, plain(name))]
+        if len(names) == 1 and close:
+            return Match(tuple(close), sure=True)
+        distinctive = len(_outline(typed)) >= _DISTINCTIVE
+        return Match(tuple(ranked if distinctive or close else ()))
+
+    def _near(self, words: Sequence[str]) -> tuple[str, ...]:
+        """Names that start with the first word, or are a slip of the finger away."""
+        sound = sound_key("".join(words))
+        slips = process.extract(
+            sound, self._sounds, scorer=OSA.distance, score_cutoff=min(len(sound) // 4, 2)
+        )
+        return tuple(
+            dict.fromkeys([*self._by_first_word.get(_outline(words[0]), ()), *(s[2] for s in slips)])
+        )
+
+
+def _outline(word: str) -> str:
+    """The sound of a name without its later vowels, if enough is left. Its digits stay as they are."""
+    sound = sound_key(word)
+    consonants = re.sub(r"(?<=.)[iu]", "", sound)
+    return (consonants if len(consonants) >= _DISTINCTIVE else sound) + re.sub(r"\D", "", word)
+
+
+def _spelling(word: str) -> str:
+    return spelling_key(word).replace("o", "a")  # Bengali's inherent vowel is written either way
+
+
+def _likeness(first: str, second: str) -> float:
+    return fuzz.ratio(_spelling(first), _spelling(second))
+
+
+def _is_close(typed: str, name: str) -> bool:
+    if sound_key(typed) == sound_key(name):
+        return _likeness(typed, name) >= _ALIKE
+    return OSA.distance(_spelling(typed), _spelling(name)) <= 1

@@ -1,0 +1,96 @@
+"""`lakshan roster`"""
+
+from __future__ import annotations
+
+from functools import cache
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+import click
+
+if TYPE_CHECKING:
+    from bot.storage.store import Store
+
+
+@click.group()
+def command() -> None:
+    """Keep the list of health workers and supervisors, who get alerts and the clinical view."""
+
+
+@command.command("import")
+@click.argument("file", type=click.Path(path_type=Path))
+@click.option("--replace", is_flag=True, help="Also remove everyone who is not in the file.")
+def import_roster(file: Path, replace: bool) -> None:
+    """Add or update the people in FILE. Nothing changes unless every row is good.
+
+    FILE is CSV or XLSX, with the columns name, phone, village, role (worker or supervisor), and
+    optionally language.
+    """
+    from bot.care.directory.roster import Role, change_roster, load_roster, read_roster
+    from bot.storage.store import with_store
+
+    members = read_roster(file, _language_tag)
+
+    async def apply(store: Store) -> tuple[int, bool]:
+        absent = (await load_roster(store)).keys() - {store.vault.person(each.number) for each in members}
+        await change_roster(store, add=members, remove=absent if replace else ())
+        return len(absent), any(each.role is Role.SUPERVISOR for each in (await load_roster(store)).values())
+
+    absent, supervised = with_store(apply)
+    workers = sum(each.role is Role.WORKER for each in members)
+    click.echo(f"Imported workers: {workers}. Supervisors: {len(members) - workers}.")
+    if absent and replace:
+        click.echo(f"Removed: {absent}.")
+    elif absent:
+        click.echo(f"Not in the file, and still on the roster: {absent}. --replace removes them.", err=True)
+    if not supervised:
+        click.echo("The roster has no supervisor: an unanswered alert shows only on the console.", err=True)
+
+
+@command.command("list")
+def list_roster() -> None:
+    """Show everyone: name, phone, villages, role and language."""
+    from bot.care.directory.roster import load_roster
+    from bot.storage.store import with_store
+
+    members = with_store(load_roster).values()
+    for each in sorted(members, key=lambda each: (each.role, each.villages, each.name)):
+        villages = "; ".join(each.villages) or "all"
+        click.echo("\t".join([each.name, each.number, villages, each.role.value, each.language or "-"]))
+    if not members:
+        click.echo("The roster is empty.", err=True)
+
+
+@command.command("remove")
+@click.argument("phone", nargs=-1, required=True)
+def remove_member(phone: tuple[str, ...]) -> None:
+    """Take the person with this PHONE number off the roster."""
+    from bot.care.directory.roster import change_roster, load_roster
+    from bot.channels.phones import canonical
+    from bot.storage.store import with_store
+    from engine.errors import LakshanError
+
+    typed = " ".join(phone)
+
+    async def remove(store: Store) -> str:
+        person, roster = store.vault.person(canonical(typed) or ""), await load_roster(store)
+        if person not in roster:
+            raise LakshanError(f"Nobody on the roster has the number {typed}.")
+        await change_roster(store, remove=[person])
+        return roster[person].name
+
+    click.echo(f"Removed {with_store(remove)}.")
+
+
+@cache
+def _language_tag(written: str) -> str | None:
+    """From a tag such as hi-Latn, or a name such as Hindi. The corpus loads only if a row needs it."""
+    from actions.answers import Vocabulary
+    from bot.settings import Settings
+    from engine.store import load_engine
+
+    languages = load_engine(Settings.from_env().corpus).corpus.languages
+    tags = {tag.lower(): tag for tag in languages}
+    return tags.get(written.lower().replace("_", "-")) or Vocabulary(languages.values()).language_named(
+        written
+    )
