@@ -14,7 +14,7 @@ from engine.knowledge.model import Corpus, Kind, Recipe
 from engine.reading.terms import UNKNOWN, Passage, Term
 
 # How far apart, by `Passage.gap`, the ingredients may stand.
-_TIGHT, _NEAR, _FAR = 0.75, 4.0, 22.0
+_TIGHT, _NEAR, _SAME_PART, _FAR = 0.75, 4.0, 8.0, 22.0
 _ROUNDS = 4
 _LARGEST_GROUP = 12
 _LIST_WORDS = ("filler", "and", "or", "one_side", "both_sides", "upper", "lower", "self", "he", "she")
@@ -118,6 +118,9 @@ class _Composition:
                 reach = _FAR
             elif passage.sentence[first.end - 1] != passage.sentence[second.start] and first.end <= second.start:
                 return None
+            elif gap > reach == _NEAR and first.kind is Kind.PART and second.kind is Kind.GENERAL:
+                parts = (t for i in passage.between(first, second) for t in passage.at[i] if t.kind is Kind.PART)
+                reach = _NEAR if any(parts) else _SAME_PART
             if gap > reach:
                 return None
             cost = max(cost, gap)
@@ -125,7 +128,9 @@ class _Composition:
         for term in terms[1:]:
             if not self._belongs(term, terms, phrases):
                 return None
-        return _Match(recipe, terms, cost + 0.4 * any(term.is_a("not") for term in terms), unbroken)
+        backwards = passage.verb_last and terms[0].kind is Kind.PART and terms[1].is_symptom and terms[1].start < terms[0].start
+        cost += 0.4 * any(term.is_a("not") for term in terms) + 1.1 * backwards - 0.5 * (len(terms) - 2)
+        return _Match(recipe, terms, cost, unbroken)
 
     def _belongs(self, term: Term, terms: Sequence[Term], phrases: Sequence[Term]) -> bool:
         passage = self._passage
@@ -139,7 +144,7 @@ class _Composition:
             closest = min((t for t in terms if t is not term), key=lambda t: passage.gap(t, term))
             if term.is_a("not_after") and term.start < closest.start and not closest.is_a("stop"):
                 return False
-            if term.is_a("not_before") and term.start > closest.start:
+            if term.is_a("not_before") and term is max(terms, key=lambda t: t.start):
                 return passage.gap(closest, term) <= 0.5 and self._ends_stretch(term)
             between = passage.between(closest, term)
             crowded = any(t.is_symptom or t.is_a("health") for i in between for t in passage.at[i])
@@ -169,6 +174,8 @@ class _Composition:
                 if found:
                     nearest.append(found[0])
                     break
+        if degree.made_of or (degree.end - degree.start > 1 and not passage.verb_last):
+            nearest.reverse()  # "a lot" and "will not stop" follow what they describe
         return min(nearest, key=lambda term: passage.gap(term, degree), default=None)
 
     def _stands_alone(self, detail: Term, own: Sequence[Term]) -> bool:
@@ -216,7 +223,7 @@ class _Composition:
             return True
         taken = {id(group): group for group, is_free in zip(groups, free, strict=True) if not is_free}
         if len(taken) > 1:
-            return match.cost == 0 and all(t.made_of and not t.is_symptom for t in others)
+            return match.cost <= 0 and all(t.made_of and not t.is_symptom for t in others)
         if not taken:
             return not (host.is_symptom and any(t.is_symptom for t in others)) or match.unbroken
         if not free[0]:
@@ -228,7 +235,7 @@ class _Composition:
         if all(term.made_of and not term.is_symptom for term in others):
             return match.unbroken  # "will not stop", made in an earlier round
         if any(term.kind in (Kind.DEGREE, Kind.DETAIL) for term in others):
-            return match.unbroken and match.cost == 0
+            return match.unbroken and match.cost <= 0
         return host.kind is Kind.PART and any(self._listed_with(host, mate) for mate in [*taken.values()][0])
 
     @staticmethod

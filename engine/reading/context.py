@@ -47,7 +47,8 @@ def _denied_by(cue: Term, passage: Passage, grave: Collection[Term]) -> list[Ter
     denied = list(items[0].phrases)
     listed = cue.is_a("not_any") or bool(_or_positions(items[:2]))
     for item in items[1:]:
-        if not (item.after_or or (listed and not _is_dated(item, passage))):
+        echoed = item.phrases[0].id == denied[0].id and not item.after_comma  # "behosh wehosh"
+        if not (item.after_or or echoed or (listed and not _is_dated(item, passage))):
             # "Cough, fever vomiting no" denies two, but only when something else is left to complain of.
             others = any(t.is_symptom and t not in denied and t not in item.phrases for t in passage.phrases[:60])
             simple = len(item.phrases) == 1 and item.phrases[0] not in grave
@@ -105,7 +106,7 @@ def _items(cue: Term, passage: Passage, step: int) -> Iterator[_Item]:
             item.phrases = content
         elif passage.has(position, "and"):
             waiting.after_comma |= step > 0
-            if item is None:
+            if item is None and step > 0:
                 return
         elif _starts_statement(terms[0], started=item is not None, step=step):
             break
@@ -127,10 +128,10 @@ def _starts_statement(term: Term, *, started: bool, step: int) -> bool:
 
 def mark_set_aside(passage: Passage, made: Sequence[Term], long_ago: Collection[Term]) -> None:
     """`long_ago` are dates such as "5 years ago", which put their clause in the past."""
-    for cue in passage.phrases:
+    for cue in (*passage.phrases, *long_ago):
         if cue.is_a("past", "others") or cue in long_ago:
             scope = [*_reach(cue, passage, -1, whole=False), *_reach(cue, passage, 1, whole=cue not in long_ago)]
-            if cue.is_a("others") or not any(term.is_a("since") for term in scope):
+            if cue.is_a("others") or not any(term.is_a("since", "now") for term in scope):
                 for term in scope:
                     term.set_aside |= cue.is_a("others") or term.kind is not Kind.BACKGROUND
         elif cue.is_a("fear"):

@@ -7,7 +7,7 @@ import regex
 
 from engine.knowledge.model import Language
 from engine.reading.lexicon import Lexicon
-from engine.reading.text import normalise, spelling_key
+from engine.reading.text import fold, spelling_key
 
 ENGLISH = "en"
 
@@ -42,7 +42,7 @@ class Languages:
             return _LISTED
         return self._frequencies[tag].get(spelling_key(word) if tag in self._romanised else word, 0.0)
 
-    def rank(self, words: Sequence[str], so_far: str | None) -> tuple[str | None, list[str]]:
+    def rank(self, words: Sequence[str], so_far: str | None) -> tuple[str | None, tuple[str, ...]]:
         """The message's language if it shows one, and the Latin-script languages, likeliest first."""
         native = Counter(filter(None, (self.by_script(word) for word in words if not word.isascii())))
         scores = dict.fromkeys([ENGLISH, *self._romanised], 0.0)
@@ -58,7 +58,7 @@ class Languages:
                 scores[ENGLISH] += max(english, _UNKNOWN, *(s - _INDIC_IN_ENGLISH for s in own.values()))
                 for tag, score in own.items():
                     scores[tag] += max(score, _UNKNOWN, english - _ENGLISH_IN_INDIC)
-        latin = sorted(scores, key=lambda tag: -scores[tag])
+        latin = tuple(sorted(scores, key=lambda tag: -scores[tag]))
         if native and 4 * native.total() >= known:
             return native.most_common(1)[0][0], latin
         return latin[0] if known else None, latin
@@ -86,6 +86,6 @@ def _frequencies(tag: str, *, romanised: bool) -> dict[str, float]:
             break
         for word in words:
             if word.isascii() == (code == ENGLISH):
-                word = normalise(word).replace("'", "")
+                word = fold(word)
                 found.setdefault(spelling_key(word) if romanised else word, zipf)
     return found

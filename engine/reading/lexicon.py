@@ -2,8 +2,9 @@
 
 from __future__ import annotations
 
+import re
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
 from rapidfuzz import process
@@ -11,10 +12,12 @@ from rapidfuzz.distance import OSA
 
 from engine.knowledge.model import Corpus, Kind, Language
 from engine.knowledge.references import COMMON, GLUED, SUFFIX
-from engine.reading.text import normalise, sound_key, spelling_key, tokenise
+from engine.reading.text import fold, sound_key, spelling_key, tokenise
 
 _SHORTEST_STEM = 2
 _LONGEST_WORD = 30
+_VOWELS = re.compile("[aeiouyh]")
+_INTERCHANGEABLE_CUES = ("not_before", "not_after", "cannot")
 
 
 @dataclass(frozen=True)
@@ -23,21 +26,28 @@ class Sense:
     doubtful: bool  # it has an everyday meaning too
 
 
-@dataclass
+@dataclass(slots=True)
 class Node:
     """A trie of phrases, word by word."""
 
     sense: Sense | None = None
     following: dict[str, Node] = field(default_factory=dict)
 
+    def reach(self, words: Sequence[str]) -> Node:
+        node = self
+        for word in words:
+            node = node.following.setdefault(word, Node())
+        return node
+
 
 def phrases_of(language: Language) -> Iterator[tuple[tuple[str, ...], Sense, str]]:
     """Each phrase's words, its sense and its place in the file."""
     for entry in language.entries:
         if entry.ids not in ((SUFFIX,), (GLUED,)):
+            senses = {doubtful: Sense(entry.ids, doubtful) for doubtful in (False, True)}
             for phrase in entry.phrases:
                 if words := tuple(token.text for token in tokenise(phrase, stems=True)):
-                    yield words, Sense(entry.ids, phrase.startswith("?")), entry.place
+                    yield words, senses[phrase.startswith("?")], entry.place
 
 
 class Lexicon:
@@ -48,23 +58,26 @@ class Lexicon:
         self.words: set[str] = set()
         self.common: set[str] = set()
         self._suffixes, self._glued = _endings(language, SUFFIX), _endings(language, GLUED)
-        for words, sense, _ in phrases_of(language):
+        phrases = [(words, sense) for words, sense, _ in phrases_of(language)]
+        for words, sense in phrases:
             if sense.ids == (COMMON,):
                 self.common.update(words)
-                continue
-            self.words.update(words)
-            node = self.root
-            for word in words:
-                node = node.following.setdefault(word, Node())
-            node.sense = node.sense or sense  # an overlay cannot take a phrase from a danger sign
-        self._alone = {
-            word: corpus.with_parents(node.sense.ids).union(node.sense.ids)
-            for word, node in self.root.following.items()
-            if node.sense
+            else:
+                self.words.update(words)
+                node = self.root.reach(words)
+                node.sense = node.sense or sense  # an overlay cannot take a phrase from a danger sign
+        alone = {word: node.sense for word, node in self.root.following.items() if node.sense}
+        meanings = {sense: corpus.with_parents(sense.ids).union(sense.ids) for sense in set(alone.values())}
+        self._meanings = {word: meanings[sense] for word, sense in alone.items()}
+        kinds = {word: getattr(corpus.concepts.get(sense.ids[0]), "kind", None) for word, sense in alone.items()}
+        self._parts = {word for word, kind in kinds.items() if kind is Kind.PART}
+        self._complaints = {word for word, sense in alone.items() if sense.ids[0] in corpus.symptoms}
+        self._classes = {
+            word: "=" + " ".join(sense.ids)
+            for word, sense in alone.items()
+            if word in self._complaints or kinds[word] in (Kind.PART, Kind.QUALITY) or sense.ids[0] in _INTERCHANGEABLE_CUES
         }
-        parts = {id_ for id_, concept in corpus.concepts.items() if concept.kind is Kind.PART}
-        self._parts = {word for word, ids in self._alone.items() if ids & parts - {"eat", "drink", "sleep", "move"}}
-        self._complaints = {word for word, ids in self._alone.items() if not ids.isdisjoint(corpus.symptoms)}
+        self._generalise([(words, sense) for words, sense in phrases if sense.ids[0] in corpus.symptoms])
         self._by_spelling: dict[str, list[str]] = defaultdict(list)
         self._by_sound: dict[str, list[str]] = defaultdict(list)
         self._by_initial: dict[str, list[str]] = defaultdict(list)
@@ -74,14 +87,24 @@ class Lexicon:
         for key in self._by_spelling:
             self._by_initial[key[:1]].append(key)
 
+    def pattern(self, words: Sequence[str]) -> tuple[str, ...]:
+        """A phrase with each body part, symptom, quality and negation replaced by its class of synonyms."""
+        return tuple(self._classes.get(word, word) for word in words)
+
     def meaning(self, word: str) -> frozenset[str]:
         """The ids of a listed word when it stands alone, with their ancestors."""
-        return self._alone.get(word, frozenset())
+        return self._meanings.get(word, frozenset())
 
     def forms(self, word: str) -> list[str]:
         """The listed words and stems that this one is a form of, the closest first."""
         stems = (word[:end] + "*" for end in range(min(len(word), _LONGEST_WORD), _SHORTEST_STEM - 1, -1))
         return [form for form in (word, *self._bases(word), *stems) if form in self.words]
+
+    def equivalents(self, form: str) -> list[str]:
+        """What a listed word may stand in for inside a phrase: its other spellings, and its synonyms."""
+        meaning = self.meaning(form)
+        alike = self._by_sound.get(sound_key(form.rstrip("*")), ()) if meaning else self._by_spelling[spelling_key(form)]
+        return [*(other for other in alike if self.meaning(other) == meaning), *self.pattern([form])]
 
     def respellings(self, word: str) -> list[str]:
         """Listed words that differ only in script, vowel length or doubled letters."""
@@ -90,23 +113,25 @@ class Lexicon:
         keys = (key, *map(spelling_key, self._bases(word)), *stems)
         return [form for key in keys for form in self._by_spelling.get(key, ())]
 
-    def guesses(self, word: str) -> tuple[float, list[str]]:
-        """The nearest listed words by sound or by a slip of the thumb, and how far off they are."""
-        best: tuple[float, list[str]] = (1.0, [])
+    def guesses(self, word: str) -> list[tuple[float, str]]:
+        """Listed words that sound the same or are a slip of the thumb away, with how far off each is."""
+        found = []
         for base in (word, *self._bases(word)[:2]):
             key, sound = spelling_key(base), sound_key(base)
             near = []
-            if len(sound) >= 4 or (len(sound) == 3 and (len(key) >= 5 or not set(key) & set("aeiou"))):
+            if len(sound) >= 4 or (len(sound) == 3 and (len(key) >= 4 or not _VOWELS.search(key))):
                 near += [spelling_key(form) for form in self._by_sound.get(sound, ())]
             if 5 <= len(key) <= _LONGEST_WORD:
                 slips = process.extract(
                     key, self._by_initial.get(key[0], ()), scorer=OSA.distance, score_cutoff=1 + (len(key) >= 9)
                 )
-                near += [other for other, _, _ in slips if len(other) >= 5]
+                # Short Indic words differ by one consonant too often to forgive that.
+                loose = len(key) >= 7 or self.tag == "en"
+                near += [k for k, _, _ in slips if len(k) >= 4 and (loose or _VOWELS.sub("", k) == _VOWELS.sub("", key))]
             for other in near:
-                distance = OSA.normalized_distance(key, other.rstrip("*"))
-                best = min(best, (distance, self._by_spelling[other]))
-        return best
+                distance = OSA.normalized_distance(key, other.rstrip("*")) + 0.05 * (base != word)
+                found += [(distance, form) for form in self._by_spelling[other] if distance <= 0.4]
+        return found
 
     def halves(self, word: str) -> tuple[str, str] | None:
         """Two words typed as one: a verb and its negation ("komeni"), or a body part and its complaint."""
@@ -116,14 +141,25 @@ class Lexicon:
             verb = word.removesuffix(ending)
             if verb != word and len(verb) > 1 and self._is_verb(verb):
                 return verb, ending
-        for cut in range(3, len(word) - 2):
-            if word[:cut] in self._parts and word[cut:] in self._complaints:
-                return word[:cut], word[cut:]
+        for cut in range(2, len(word) - 2):
+            first, second = word[:cut], word[cut:]
+            if second in self._complaints and ((cut > 2 and first in self._parts) or "not_before" in self.meaning(first)):
+                return first, second
         return None
+
+    def _generalise(self, phrases: Sequence[tuple[tuple[str, ...], Sense]]) -> None:
+        """Listing "pet kharab" covers every word for the belly, unless two symptoms would then collide."""
+        senses: dict[tuple[str, ...], list[Sense]] = defaultdict(list)
+        for words, sense in phrases:
+            if len(words) > 1 and (pattern := self.pattern(words)) != words:
+                senses[pattern].append(sense)
+        for pattern, (sense, *others) in senses.items():
+            if all(other.ids == sense.ids for other in others):
+                self.root.reach(pattern).sense = sense
 
     def _is_verb(self, word: str) -> bool:
         forms = [form for form in self.forms(word) if form == word or self.meaning(form) & {"is", "stop"}]
-        return any(form not in self._parts and form not in self._complaints for form in forms)
+        return any(form not in self._complaints for form in forms)
 
     def _bases(self, word: str) -> list[str]:
         shortest = 3 if self.latin else 2
@@ -135,5 +171,5 @@ class Lexicon:
 
 
 def _endings(language: Language, id_: str) -> list[str]:
-    endings = {normalise(ending) for entry in language.entries if entry.ids == (id_,) for ending in entry.phrases}
+    endings = {fold(ending) for entry in language.entries if entry.ids == (id_,) for ending in entry.phrases}
     return sorted(endings, key=lambda ending: (len(ending), ending))

@@ -1,7 +1,6 @@
 """Finds the lexicons' phrases in a message."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 from typing import NamedTuple
 
@@ -10,23 +9,13 @@ from engine.reading.languages import ENGLISH, Languages
 from engine.reading.lexicon import Lexicon, Node, Sense
 from engine.reading.terms import UNKNOWN, Passage, Term
 from engine.reading.text import Pause, Token, tokenise
+from engine.reading.words import Word, look_up
 
 _MOST_SKIPPED = 3
 _MOST_DIGITS = 8
-_SPLITTERS = frozenset({"severe", "mild", "sudden", "not_after"})
-
-
-@dataclass(frozen=True)
-class _Word:
-    lexicons: tuple[Lexicon, ...]  # those in which a phrase may start here, likeliest first
-    forms: tuple[str, ...]  # the listed words that it can be, closest first
-    meaning: frozenset[str]  # when it stands alone
-    guessed: bool
-    halves: tuple[str, str] | None  # when it is two words typed as one
-
-    @property
-    def weight(self) -> float:
-        return 0.4 if self.meaning & {"filler", "is"} else 1.0
+# Words that may stand inside a symptom's phrase. Those of the first kind keep their own meaning too.
+_KEPT_INSIDE = frozenset({"severe", "mild", "sudden", "frequent", "not_after"})
+_ALLOWED_INSIDE = _KEPT_INSIDE | {"filler", "is", "now", "self"}
 
 
 class _Match(NamedTuple):
@@ -39,63 +28,32 @@ class _Match(NamedTuple):
 class PhraseFinder:
     def __init__(self, corpus: Corpus) -> None:
         self._concepts, self._lineage = corpus.concepts, corpus.lineage
-        self._lexicons = {tag: Lexicon(language, corpus) for tag, language in corpus.languages.items()}
-        self._languages = Languages(corpus.languages, self._lexicons)
+        self.lexicons = {tag: Lexicon(language, corpus) for tag, language in corpus.languages.items()}
+        self.languages = Languages(corpus.languages, self.lexicons)
 
     def find(self, text: str, so_far: str | None) -> tuple[Passage, str | None]:
         """The message's phrases, and its language if it shows one."""
-        tokens = tokenise(text)
-        language, latin = self._languages.rank([token.text for token in tokens], so_far)
-        likeliest = tuple(latin)
-        tokens = [half for token in tokens for half in _halves(token, _look_up(self, token.text, likeliest))]
-        words = [_look_up(self, token.text, likeliest) for token in tokens]
-        terms: list[Term] = []
+        typed = tokenise(text)
+        language, latin = self.languages.rank([token.text for token in typed], so_far)
+        tokens = [half for token in typed for half in _halves(token, _word(self, token.text, latin))]
+        words = [_word(self, token.text, latin) for token in tokens]
         best = self._best_cover(tokens, words)
+        terms: list[Term] = []
         start = 0
         while start < len(tokens):
-            match = best[start]
-            if match is None:
+            if (match := best[start]) is None:
                 terms.append(self._unlisted(tokens[start].text, start))
                 start += 1
                 continue
-            # One guessed word proves little, so it counts only beside surer ones.
-            guessed = match.end == start + 1 and words[start].guessed and len(tokens[start].text) < 6
-            terms += [self._term(id_, start, match.end, match.sense.doubtful or guessed) for id_ in match.sense.ids]
+            doubtful = match.sense.doubtful or (match.end == start + 1 and words[start].guessed)
+            terms += [self._term(id_, start, match.end, doubtful) for id_ in match.sense.ids]
             for position in match.skipped:
-                inner = _SPLITTERS & words[position].meaning
-                terms += [self._term(id_, position, position + 1, False) for id_ in sorted(inner)]
+                kept = sorted(_KEPT_INSIDE & words[position].meaning)
+                terms += [self._term(id_, position, position + 1) for id_ in kept]
             start = match.end
-        return Passage(tokens, terms), language
+        return Passage(tokens, terms, verb_last=language not in (None, ENGLISH)), language
 
-    def look_up(self, text: str, latin: tuple[str, ...]) -> _Word:
-        native = None if text.isascii() else self._languages.by_script(text)
-        english = not native and bool(self._languages.frequency(text, ENGLISH))
-        if native:
-            tags = [native]
-        elif latin[0] == ENGLISH:
-            tags = [ENGLISH] if english else list(latin)
-        elif text in self._lexicons[latin[0]].common and len(text) < 5:
-            tags = [latin[0]]
-        else:
-            tags = [latin[0], ENGLISH]
-        lexicons = tuple(self._lexicons[tag] for tag in tags)
-        forms = [form for lexicon in lexicons for form in lexicon.forms(text)]
-        forms.sort(key=lambda form: form != text)
-        guessed = False
-        if not any(lexicon.meaning(form) for lexicon in lexicons for form in forms) and text[0].isalpha():
-            ordinary = [tag for tag in tags if self._languages.frequency(text, tag)]
-            for lexicon in lexicons:
-                # An ordinary word is what it seems, unless its language has no fixed spelling.
-                unfixed = lexicon.latin and lexicon.tag != ENGLISH and text not in lexicon.common
-                if not ordinary or (unfixed and self._languages.frequency(text, ENGLISH) < 4):
-                    forms += lexicon.respellings(text) if len(text) > 2 else []
-            if not forms and not ordinary:
-                forms, guessed = min(lexicon.guesses(text) for lexicon in lexicons)[1], True
-        meanings = (lexicon.meaning(form) for form in forms for lexicon in lexicons)
-        halves = None if english and latin[0] == ENGLISH else lexicons[0].halves(text)
-        return _Word(lexicons, tuple(dict.fromkeys(forms)), next(filter(None, meanings), frozenset()), guessed, halves)
-
-    def _best_cover(self, tokens: Sequence[Token], words: Sequence[_Word]) -> list[_Match | None]:
+    def _best_cover(self, tokens: Sequence[Token], words: Sequence[Word]) -> list[_Match | None]:
         """For each position, the first phrase of the best way to read the rest.
 
         Long phrases win, by their words of substance: "has a cold sweat" is a sweat, not a cold.
@@ -109,7 +67,7 @@ class PhraseFinder:
                 for lexicon in word.lexicons:
                     if node := lexicon.root.following.get(form):
                         for match in self._walk(tokens, words, node, start + 1, word.weight, ()):
-                            score = match.weight**2 - 0.05 * len(match.skipped) + scores[match.end]
+                            score = match.weight**2 - 0.2 * len(match.skipped) + scores[match.end]
                             if score > scores[start] + 1e-9:
                                 scores[start], best[start] = score, match
         return best
@@ -117,7 +75,7 @@ class PhraseFinder:
     def _walk(
         self,
         tokens: Sequence[Token],
-        words: Sequence[_Word],
+        words: Sequence[Word],
         node: Node,
         start: int,
         weight: float,
@@ -132,19 +90,19 @@ class PhraseFinder:
             for form in word.forms:
                 if following := node.following.get(form):
                     yield from self._walk(tokens, words, following, position + 1, weight + word.weight, skipped)
-            if len(skipped) == _MOST_SKIPPED or not ("filler" in word.meaning or word.meaning & _SPLITTERS):
+            if len(skipped) == _MOST_SKIPPED or word.meaning.isdisjoint(_ALLOWED_INSIDE):
                 return
             skipped = (*skipped, position)
 
-    def _may_be_split(self, sense: Sense, skipped: Sequence[_Word]) -> bool:
-        """Fillers may split a phrase that has content; "very" and "not" may split only a symptom's."""
+    def _may_be_split(self, sense: Sense, skipped: Sequence[Word]) -> bool:
         concept = self._concepts.get(sense.ids[0])
+        if concept and concept.kind in (Kind.SYMPTOM, Kind.EVENT, Kind.GENERAL):
+            return True
         if concept and concept.kind in (Kind.CUE, Kind.PERSON) and concept.id not in ("cannot", "other_meaning"):
             return False
-        symptom = concept is not None and concept.kind in (Kind.SYMPTOM, Kind.EVENT, Kind.GENERAL)
-        return symptom or all("filler" in word.meaning for word in skipped)
+        return all("filler" in word.meaning for word in skipped)
 
-    def _term(self, id_: str, start: int, end: int, doubtful: bool) -> Term:
+    def _term(self, id_: str, start: int, end: int, doubtful: bool = False) -> Term:
         if concept := self._concepts.get(id_):
             return Term(id_, concept.kind, self._lineage[id_], start, end, doubtful)
         kind, _, value = id_.partition(":")
@@ -153,12 +111,14 @@ class PhraseFinder:
 
     def _unlisted(self, text: str, position: int) -> Term:
         if text[-1].isdigit() and text.isascii() and len(text) <= _MOST_DIGITS:
-            return self._term(f"number:{float(text):f}", position, position + 1, False)
+            return self._term(f"number:{float(text):f}", position, position + 1)
         return Term(UNKNOWN, Kind.CUE, frozenset({UNKNOWN}), position, position + 1)
 
 
-def _halves(token: Token, word: _Word) -> list[Token]:
+@lru_cache(maxsize=20_000)
+def _word(finder: PhraseFinder, text: str, latin: tuple[str, ...]) -> Word:
+    return look_up(text, latin, finder.lexicons, finder.languages)
+
+
+def _halves(token: Token, word: Word) -> list[Token]:
     return [Token(word.halves[0], token.pause), Token(word.halves[1], Pause.NONE)] if word.halves else [token]
-
-
-_look_up = lru_cache(maxsize=20_000)(PhraseFinder.look_up)

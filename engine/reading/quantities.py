@@ -117,7 +117,7 @@ def _is_gestation(period: Term, passage: Passage, dated: bool) -> bool:
 
 
 def _is_age(period: Term, passage: Passage, expecting: Topic | None, dated: bool) -> bool:
-    if period.is_a("old") or passage.has(period.end, "old"):
+    if period.is_a("old") or (_beside(period, passage, 1, "old") and not _is_age_label(period.end, passage)):
         following = passage.at[period.end + 1] if period.end + 1 < len(passage.at) else []
         return not any(term.is_a("wound", "injury", "sore") for term in following[:1]) or period.id == "year"
     if dated and not _beside(period, passage, -1, "old"):
@@ -132,7 +132,7 @@ def _is_age(period: Term, passage: Passage, expecting: Topic | None, dated: bool
     owned = period.is_a("of") or passage.has(period.end, "of")
     if period.id == "year":
         return bool(after or before) or (period.value >= 12 * 365 and period.start <= 2)
-    if after and after.is_a(*_YOUNG, "man", "woman") and (owned or period.id == "month"):
+    if after and after.is_a(*_YOUNG, "man", "woman") and (owned or period.id == "month" or (after.is_a("baby", "newborn") and after.start == period.end)):
         return passage.clause[after.start] == passage.clause[period.start] or period.start == 0
     if not before or not before.is_a(*_YOUNG, "he", "she", "man", "woman"):
         return False
@@ -140,6 +140,12 @@ def _is_age(period: Term, passage: Passage, expecting: Topic | None, dated: bool
     if period.id == "month":
         return before.is_a(*_YOUNG) and (before.end == period.start or not complaint_next or owned)
     return before.is_a("newborn", "baby", "child") and not complaint_next and (owned or before.end == period.start or passage.has(period.start - 1, "is", "of"))
+
+
+def _is_age_label(position: int, passage: Passage) -> bool:
+    """In "for 2 months age 50" the word belongs to the number after it."""
+    following = position + 1 < len(passage.tokens) and not passage.tokens[position + 1].pause
+    return following and passage.has(position + 1, "number")
 
 
 def _is_written_in_digits(term: Term, passage: Passage) -> bool:

@@ -7,6 +7,7 @@ from typing import Literal
 from engine.assessment import Topic
 from engine.findings import Findings
 from engine.knowledge.model import Corpus, Kind
+from engine.reading.complaint import is_complaint
 from engine.reading.composition import Composer
 from engine.reading.context import mark_denied, mark_set_aside
 from engine.reading.patient import read_patient
@@ -15,7 +16,7 @@ from engine.reading.quantities import Quantities, read_quantities
 from engine.reading.terms import UNKNOWN, Passage, Term
 
 State = Literal["present", "absent", "set aside"]
-_FEW_WORDS = 2  # in a message with no more other words than this, a doubtful word is a complaint
+_SHORT_MESSAGE = 24  # words
 
 
 @dataclass(frozen=True)
@@ -50,16 +51,17 @@ class Reader:
         mark_set_aside(passage, made, quantities.long_ago)
         terms = self._reportable(passage, made)
         named = [term for term in passage.phrases if term.is_a("condition") and _state(term) == "present"]
-        sure = bool(quantities.measures) or any(
-            not _is_doubtful(term) for term in (*terms, *named, *passage.phrases) if _is_about_health(term)
-        )
-        spare = sum(term.id == UNKNOWN or term.is_a("other_meaning") for term in passage.phrases)
-        if not (sure or expecting or (spare < _FEW_WORDS and len(passage.tokens) <= 6)):
-            terms, named = [], []
+        vague = self._vague(passage)
+        unplaced = [(part, id_) for part, id_ in vague if _is_unplaced(part, passage)]
+        clues = [*terms, *named, *(part for part, _ in unplaced)]
+        complaint = bool(quantities.measures) or is_complaint(passage, clues, invited=expecting is not None)
+        if not complaint:
+            terms, named, unplaced = [], [], []
         present = [term for term in terms if _state(term) == "present"]
         mentions = [Mention(term.id, passage.words(term), _state(term)) for term in terms]
-        if not terms and not spare and len(passage.tokens) <= 3:
-            mentions = [Mention(id_, passage.words(part), "present") for part, id_ in self._vague(passage)]
+        if len(passage.tokens) <= _SHORT_MESSAGE:
+            # In a few words, a body part is named because something is wrong with it.
+            mentions += [Mention(id_, passage.words(part), "present") for part, id_ in unplaced]
         patient, subject = read_patient(passage, present, quantities)
         reported = self._corpus.with_parents(m.symptom for m in mentions if m.state == "present")
         findings = Findings(
@@ -69,10 +71,10 @@ class Reader:
             duration_days=_duration(quantities, terms, passage),
             measures=quantities.measures,
             named=frozenset(term.id.partition(":")[2] for term in named),
-            about_health=sure or bool(mentions or named or patient.pregnant),
+            about_health=complaint or bool(patient.pregnant),
         )
         keywords = [(term.start, term.id) for term in present]
-        keywords += [(part.start, id_) for part, id_ in self._vague(passage) if self._is_general(id_)]
+        keywords += [(part.start, id_) for part, id_ in vague]
         unknown = tuple(passage.words(term) for term in passage.phrases if term.id == UNKNOWN)
         return Reading(findings, language, subject, tuple(mentions), unknown, tuple(id_ for _, id_ in sorted(keywords)))
 
@@ -101,14 +103,11 @@ def _state(term: Term) -> State:
     return "set aside" if term.set_aside else "absent" if term.denied else "present"
 
 
-def _is_about_health(term: Term) -> bool:
-    return term.is_a("health", "condition") or (term.is_symptom and (bool(term.made_of) or len(term.group) == 1))
-
-
-def _is_doubtful(term: Term) -> bool:
-    if not term.made_of:
-        return term.doubtful
-    return all(phrase.doubtful for phrase in term.phrases())
+def _is_unplaced(part: Term, passage: Passage) -> bool:
+    """A body part that no symptom accounts for, and that is not said to be well."""
+    beside = (term for step in (-1, 1) for term in passage.neighbour(part, step, ("filler", "is", "eat", "drink")))
+    in_use = any(len(term.group) > 1 or term.is_symptom for term in passage.at[part.start])
+    return not (in_use or part.set_aside or any(term.is_a("normal", "not", "number") for term in beside))
 
 
 def _duration(quantities: Quantities, terms: Sequence[Term], passage: Passage) -> float | None:

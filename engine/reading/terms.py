@@ -43,7 +43,8 @@ class Term:
 class Passage:
     """Tokens and their phrases, with how far apart any two stand."""
 
-    def __init__(self, tokens: Sequence[Token], phrases: Sequence[Term]) -> None:
+    def __init__(self, tokens: Sequence[Token], phrases: Sequence[Term], *, verb_last: bool) -> None:
+        self.verb_last = verb_last  # as in Indic languages, where a body part comes before its complaint
         self.tokens = tokens
         self.phrases = phrases
         self.at: list[list[Term]] = [[] for _ in tokens]

@@ -9,7 +9,8 @@ import regex
 
 _INVISIBLE = regex.compile(r"[\p{Cf}\ufe0e\ufe0f\u20e3]")  # joiners, and the frame of a keycap digit
 _NATIVE_DIGIT = regex.compile(r"[^\P{Nd}0-9]")
-_APOSTROPHE = re.compile("['`’‘ʼ]")
+# Apostrophes, and the Hindi marks that people type or leave out at will: nukta and candrabindu.
+_OPTIONAL = str.maketrans("\u0901", "\u0902", "'`’‘ʼ\u093c")
 _SIX_FOR_CHH = re.compile(r"(?<=[a-wyz])6+(?=[aeio])")  # Bengali SMS: ho66e, a6e
 _TOKEN = regex.compile(
     r"(?P<word>\p{L}[\p{L}\p{M}]*\*?|\d+(?:\.\d+)?|(?<!\S)\.\d+)"
@@ -37,10 +38,15 @@ def normalise(text: str) -> str:
     return str(_NATIVE_DIGIT.sub(lambda digit: str(unicodedata.digit(digit[0], 0)), text))
 
 
+def fold(text: str) -> str:
+    """The form in which words are listed and compared."""
+    return normalise(text).translate(_OPTIONAL)
+
+
 def tokenise(text: str, *, stems: bool = False) -> list[Token]:
     """Split into words and numbers. With `stems`, a word keeps its closing `*`."""
     tokens, pause = [], Pause.NONE
-    for found in _TOKEN.finditer(_SIX_FOR_CHH.sub("chh", _APOSTROPHE.sub("", normalise(text)))):
+    for found in _TOKEN.finditer(_SIX_FOR_CHH.sub("chh", fold(text))):
         if found.lastgroup == "word":
             tokens.append(Token(found[0] if stems else found[0].rstrip("*"), pause))
             pause = Pause.NONE
@@ -74,7 +80,7 @@ def romanise(word: str) -> str:
         code = ord(character)
         position = code & 0x7F
         if code not in _INDIC:
-            letters.append("" if unicodedata.combining(character) else character)
+            letters.append(unicodedata.normalize("NFD", character)[0])  # less its accent
         elif position == _NUKTA:
             letters[-1:] = [{"d": "r", "dh": "rh"}.get(letter, letter) for letter in letters[-1:]]
         else:
@@ -97,9 +103,5 @@ def spelling_key(word: str) -> str:
 
 def sound_key(word: str) -> str:
     """Also ignores aspiration, and the vowels that people and scripts leave out: bukhr is বুখার."""
-    key = spelling_key(unicodedata.normalize("NFD", normalise(word)) if not _is_indic(word) else normalise(word))
+    key = spelling_key(normalise(word))
     return _DOUBLED.sub(r"\1", _FAINT.sub("", key.translate(_SOUNDS)))
-
-
-def _is_indic(word: str) -> bool:
-    return any(ord(character) in _INDIC for character in word)

@@ -1,0 +1,65 @@
+"""Looks a typed word up in the lexicons: as it stands, as inflected, as respelt, and last by guess."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+
+from engine.reading.languages import ENGLISH, Languages
+from engine.reading.lexicon import Lexicon
+
+_EVERYDAY = 4.0  # Zipf frequency: an English word this common is never a respelt Indic one
+
+
+@dataclass(frozen=True)
+class Word:
+    lexicons: tuple[Lexicon, ...]  # those in which a phrase may start here, likeliest first
+    forms: tuple[str, ...]  # the listed words that it can be, closest first
+    meaning: frozenset[str]  # when it stands alone
+    guessed: bool
+    halves: tuple[str, str] | None  # when it is two words typed as one
+
+    @property
+    def weight(self) -> float:
+        return 0.4 if self.meaning & {"filler", "is"} else 1.0
+
+
+def look_up(text: str, latin: Sequence[str], lexicons: Mapping[str, Lexicon], languages: Languages) -> Word:
+    """`latin` lists the Latin-script languages, the message's likeliest first."""
+    own = tuple(lexicons[tag] for tag in _tags(text, latin, lexicons, languages))
+    ordinary = any(languages.frequency(text, lexicon.tag) for lexicon in own)
+    forms = sorted((form for lexicon in own for form in lexicon.forms(text)), key=lambda form: form != text)
+    guessed = False
+    if not _meaning(forms, own) and text[0].isalpha():
+        for lexicon in own:
+            # An ordinary word is what it seems, unless its language has no fixed spelling.
+            unfixed = lexicon.latin and lexicon.tag != ENGLISH and text not in lexicon.common
+            if len(text) > 2 and (not ordinary or (unfixed and languages.frequency(text, ENGLISH) < _EVERYDAY)):
+                forms += lexicon.respellings(text)
+        if not (_meaning(forms, own) or ordinary or text in forms):
+            guesses = [(far + 0.03 * (not lexicon.meaning(form)), form) for lexicon in own for far, form in lexicon.guesses(text)]
+            nearest = min((far for far, _ in guesses), default=0)
+            forms += [form for far, form in guesses if far == nearest]
+            guessed = True
+    meaning = _meaning(forms, own)
+    forms += [
+        equivalent
+        for lexicon in own
+        for form in forms
+        if form in lexicon.words and lexicon.meaning(form) in (meaning, frozenset())
+        for equivalent in lexicon.equivalents(form)
+    ]
+    halves = None if ordinary and own[0].tag == ENGLISH else own[0].halves(text)
+    return Word(own, tuple(dict.fromkeys(forms)), meaning, guessed, halves)
+
+
+def _tags(text: str, latin: Sequence[str], lexicons: Mapping[str, Lexicon], languages: Languages) -> list[str]:
+    if native := not text.isascii() and languages.by_script(text):
+        return [native]
+    if latin[0] != ENGLISH:
+        return [latin[0]] if text in lexicons[latin[0]].common and len(text) < 5 else [latin[0], ENGLISH]
+    if languages.frequency(text, ENGLISH) or text in lexicons[ENGLISH].words:
+        return [ENGLISH]
+    return [ENGLISH, *(tag for tag in latin[1:] if lexicons[tag].meaning(text))]  # a loanword, if spelt as listed
+
+
+def _meaning(forms: Sequence[str], lexicons: Sequence[Lexicon]) -> frozenset[str]:
+    return next(filter(None, (lexicon.meaning(form) for form in forms for lexicon in lexicons)), frozenset())
