@@ -113,7 +113,10 @@ class Consultation:
             self._update(doubt=None)
         elif case.answers:
             question = case.answers[-1].question
-            self._change_case(answers=case.answers[:-1], question=question, explaining=(), done=False)
+            earlier = replace(case, answers=case.answers[:-1], question=question, explaining=(), done=False)
+            # An emergency that the last answer did not cause leaves nothing to ask.
+            if self._assess(earlier.findings).urgency is not Urgency.EMERGENCY:
+                self._update(case=earlier)
         self._mark_changed()
         return self.repeat()
 

@@ -148,6 +148,13 @@ async def test_back_after_the_advice_reopens_the_last_question(phone):
     assert (await phone.finish()).advised
 
 
+async def test_back_cannot_undo_a_danger_sign_that_was_typed(phone):
+    await phone.reach_menu()
+    await phone.send("he has become unconscious")
+    turn = await phone.send("back")
+    assert turn.done and turn.asking is None and "108" in turn.reply.text
+
+
 async def test_starting_again_forgets_the_patient(phone):
     await phone.reach_menu()
     assert (await phone.send("start over")).asking.kind == "complaint"
