@@ -75,7 +75,7 @@ class Lexicon:
         self._classes = {
             word: "=" + " ".join(sense.ids)
             for word, sense in alone.items()
-            if word in self._complaints or kinds[word] in (Kind.PART, Kind.QUALITY) or sense.ids[0] in _INTERCHANGEABLE_CUES
+            if kinds[word] is Kind.PART or sense.ids[0] in _INTERCHANGEABLE_CUES
         }
         self._generalise([(words, sense) for words, sense in phrases if sense.ids[0] in corpus.symptoms])
         self._by_spelling: dict[str, list[str]] = defaultdict(list)
