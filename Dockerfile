@@ -1,10 +1,7 @@
 FROM python:3.12-slim-bookworm
 
-# Some of Rasa's pins have no wheel for this Python, so a compiler is needed while they install.
 COPY requirements.lock /src/
-RUN apt-get update && apt-get install --yes --no-install-recommends gcc libc6-dev \
-    && pip install --no-cache-dir --no-deps --ignore-requires-python --requirement /src/requirements.lock \
-    && apt-get purge --yes --auto-remove gcc libc6-dev && rm -rf /var/lib/apt/lists/*
+RUN pip install --no-cache-dir --no-deps --ignore-requires-python --requirement /src/requirements.lock
 COPY . /src/
 RUN pip install --no-cache-dir --no-deps /src && rm -r /src \
     && useradd --create-home --uid 10001 lakshan \

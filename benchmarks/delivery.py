@@ -13,7 +13,8 @@ import statistics
 import subprocess
 import tempfile
 import time
-from contextlib import ExitStack, contextmanager
+from contextlib import AsyncExitStack, contextmanager
+from dataclasses import dataclass
 from pathlib import Path
 
 import aiohttp
@@ -26,7 +27,7 @@ from tests.support.server import Server
 from tests.support.twilio import ACCOUNT, SMS_NUMBER, TOKEN, FakeTwilio
 
 MB = 1e6
-STOCK_PATH = "/webhooks/twilio/webhook"
+ROUNDS = 5
 
 
 def show(name, value):
@@ -37,16 +38,32 @@ def cpu_seconds(pids):
     return sum(sum(psutil.Process(pid).cpu_times()[:2]) for pid in pids)
 
 
-async def measure(name, twilio, pids, conversations, **options):
-    """The median of three rounds, after a warm-up."""
-    await throughput(twilio, 1, **options)
-    before = cpu_seconds(pids)
-    rounds = [await throughput(twilio, conversations, seed=random.random(), **options) for _ in range(3)]
-    cpu_ms = (cpu_seconds(pids) - before) * 1000 / sum(each.turns for each in rounds)
-    middle = sorted(rounds, key=lambda each: each.per_second)[1]
-    waits = f"median {middle.median_ms:.0f} ms, 95% {middle.p95_ms:.0f} ms"
-    show(name, f"{middle.per_second:.0f} turns/s; {waits}; {cpu_ms:.1f} ms CPU a turn")
-    return middle.per_second
+@dataclass
+class Contender:
+    name: str
+    twilio: FakeTwilio
+    pids: list[int]
+    conversations: int = 8  # for each phone, in each round
+    path: str = "/webhooks/twilio"
+
+
+async def race(contenders):
+    """Rounds alternate, so that a busy machine slows all alike. Returns each one's median turns a second."""
+    rounds = {each.name: [] for each in contenders}
+    for each in contenders:
+        await throughput(each.twilio, 1, path=each.path)  # a warm-up
+    cpu_before = [cpu_seconds(each.pids) for each in contenders]
+    for seed in range(1, ROUNDS + 1):
+        for each in contenders:
+            rounds[each.name].append(await throughput(each.twilio, each.conversations, seed, each.path))
+    speeds = []
+    for each, before in zip(contenders, cpu_before, strict=True):
+        cpu_ms = (cpu_seconds(each.pids) - before) * 1000 / sum(one.turns for one in rounds[each.name])
+        middle = sorted(rounds[each.name], key=lambda one: one.per_second)[ROUNDS // 2]
+        waits = f"median {middle.median_ms:.0f} ms, 95% {middle.p95_ms:.0f} ms"
+        show(each.name, f"{middle.per_second:.0f} turns/s; {waits}; {cpu_ms:.1f} ms CPU a turn")
+        speeds.append(middle.per_second)
+    return speeds
 
 
 async def late_turn_against_early(twilio):
@@ -61,11 +78,12 @@ async def late_turn_against_early(twilio):
         for text in texts:
             await timed_turn(twilio, number, text)
 
-    pairs = [(new_number(), new_number(), cycle()) for _ in range(2 * PEOPLE_AT_ONCE)]
-    await asyncio.gather(*(talk(old, (script * 30)[:-1]) for _, old, script in pairs))
-    await asyncio.gather(*(talk(new, script[:-1]) for new, _, script in pairs))
+    groups = [(new_number(), new_number(), new_number(), cycle()) for _ in range(2 * PEOPLE_AT_ONCE)]
+    await asyncio.gather(*(talk(old, (script * 30)[:-1]) for _, _, old, script in groups))
+    await asyncio.gather(*(talk(new, script[:-1]) for _, new, _, script in groups))
     times = {10: [], 300: []}
-    for index, (new, old, script) in enumerate(pairs):
+    for index, (other, new, old, script) in enumerate(groups):
+        await talk(other, script)  # or whoever went first would fill our caches for the second
         for turn, number in [(10, new), (300, old)][:: 1 if index % 2 else -1]:
             times[turn].append(await timed_turn(twilio, number, script[-1]) * 1000)
     early, late = statistics.median(times[10]), statistics.median(times[300])
@@ -85,33 +103,29 @@ def store_sessions(client, count):
         pipe.execute()
 
 
-async def lakshan(folder, twilio, workers):
-    with RedisServer(folder / "redis") as redis:
-        server = Server(folder, twilio, workers, REDIS_URL=redis.url, LAKSHAN_SENDER_LIMIT="100000")
-        async with server:
-            pass  # builds the models if need be
-        async with server:
-            family = psutil.Process(server.process.pid).children()
-            pids = [redis.process.pid, *(process.pid for process in family)]
-            show("Lakshan: ready in", f"{server.seconds_to_start:.1f} s")
-            empty = redis.client.info()["used_memory"]
-            speed = await measure(f"Lakshan, workers: {workers}", twilio, pids, 8)
-            grown = redis.client.info()["used_memory"] - empty
-            show("Redis for each new six-turn conversation", f"{grown / (25 * PEOPLE_AT_ONCE) / 1000:.1f} kB")
-            before = redis.client.info()["used_memory"]
-            store_sessions(redis.client, 100_000)
-            show("Redis for 100,000 sessions", f"{(redis.client.info()['used_memory'] - before) / MB:.0f} MB")
-            await until(lambda: not redis.client.info()["aof_rewrite_in_progress"], timeout=120)
-            await measure("Lakshan, with 100,000 sessions stored", twilio, pids, 8)
-            await late_turn_against_early(twilio)
-            worker = psutil.Process(server.pids("worker")[-1]).memory_full_info()
-            shared = sum(
-                each.memory_full_info().pss for each in [psutil.Process(server.process.pid), *family]
-            )
-            show("A worker: resident, its own", f"{worker.rss / MB:.0f} MB, {worker.uss / MB:.0f} MB")
-            show("All of Lakshan's processes", f"{shared / MB:.0f} MB")
-            assert not redis.client.hget(key("metrics"), "crashes"), server.log
-    return speed
+async def start_lakshan(stack, name, folder, workers):
+    twilio = await stack.enter_async_context(FakeTwilio())
+    redis = stack.enter_context(RedisServer(folder / "redis"))
+    server = Server(folder, twilio, workers, REDIS_URL=redis.url, LAKSHAN_SENDER_LIMIT="100000")
+    await stack.enter_async_context(server)
+    pids = [redis.process.pid, *server.pids("web"), *server.pids("worker")]
+    return Contender(name, twilio, pids), server, redis.client
+
+
+async def fill(twilio, client):
+    await throughput(twilio, 1)
+    before = client.info()["used_memory"]
+    store_sessions(client, 100_000)
+    await until(lambda: not client.info()["aof_rewrite_in_progress"], timeout=120)
+    show("Redis for 100,000 sessions", f"{(client.info()['used_memory'] - before) / MB:.0f} MB")
+
+
+def show_memory(server):
+    worker = psutil.Process(server.pids("worker")[-1]).memory_full_info()
+    family = [server.process.pid, *server.pids("web"), *server.pids("worker")]
+    together = sum(psutil.Process(pid).memory_full_info().pss for pid in family)
+    show("A worker: resident, not shared", f"{worker.rss / MB:.0f} MB, {worker.uss / MB:.0f} MB")
+    show("All of Lakshan's processes together", f"{together / MB:.0f} MB")
 
 
 @contextmanager
@@ -134,41 +148,33 @@ async def answers(url):
         return False
 
 
-async def stock_rasa(folder, twilio, venv):
+async def start_stock_rasa(stack, folder, venv):
     shutil.copytree(Path(__file__).parent / "stock_rasa", folder)
     port, action_port, python = free_port(), free_port(), venv.absolute() / "bin" / "python"
-    with ExitStack() as stack:
-        redis = stack.enter_context(RedisServer(folder / "redis", durable=False))
-        store = {"type": "redis", "url": "127.0.0.1", "port": redis.port}
-        endpoints = {"action_endpoint": {"url": f"http://127.0.0.1:{action_port}/webhook"}}
-        endpoints |= {"tracker_store": store, "lock_store": store | {"db": 1}}
-        login = {"account_sid": ACCOUNT, "auth_token": TOKEN, "twilio_number": SMS_NUMBER}
-        (folder / "endpoints.yml").write_text(json.dumps(endpoints))
-        (folder / "credentials.yml").write_text(json.dumps({"stand_in.StandInTwilio": login}))
-        quiet = {"RASA_TELEMETRY_ENABLED": "false", "SANIC_HOST": "127.0.0.1", "LOG_LEVEL": "ERROR"}
-        log = stack.enter_context((folder / "log").open("w"))
-        options = {
-            "cwd": folder,
-            "env": os.environ | twilio.environment | quiet,
-            "stdout": log,
-            "stderr": log,
-        }
-        subprocess.run([python, "-m", "rasa", "train"], check=True, **options)
+    twilio = await stack.enter_async_context(FakeTwilio())
+    redis = stack.enter_context(RedisServer(folder / "redis", durable=False))
+    store = {"type": "redis", "url": "127.0.0.1", "port": redis.port}
+    endpoints = {"action_endpoint": {"url": f"http://127.0.0.1:{action_port}/webhook"}}
+    endpoints |= {"tracker_store": store, "lock_store": store | {"db": 1}}
+    login = {"account_sid": ACCOUNT, "auth_token": TOKEN, "twilio_number": SMS_NUMBER}
+    (folder / "endpoints.yml").write_text(json.dumps(endpoints))
+    (folder / "credentials.yml").write_text(json.dumps({"stand_in.StandInTwilio": login}))
+    quiet = {"RASA_TELEMETRY_ENABLED": "false", "SANIC_HOST": "127.0.0.1", "LOG_LEVEL": "ERROR"}
+    log = stack.enter_context((folder / "log").open("w"))
+    options = {"cwd": folder, "env": os.environ | twilio.environment | quiet, "stdout": log, "stderr": log}
+    subprocess.run([python, "-m", "rasa", "train"], check=True, **options)
 
-        actions = [python, "-m", "rasa_sdk", "--actions", "toy_actions", "--port", action_port]
-        action_server = stack.enter_context(running(actions, **options))
-        await until(lambda: answers(f"http://127.0.0.1:{action_port}/health"), timeout=120)
-        started, twilio.webhook_url = time.monotonic(), f"http://127.0.0.1:{port}"
-        rasa = stack.enter_context(
-            running([python, "-m", "rasa", "run", "--interface", "127.0.0.1", "--port", port], **options)
-        )
-        await until(lambda: answers(twilio.webhook_url), timeout=240)
-        show("Stock Rasa: ready in", f"{time.monotonic() - started:.1f} s")
-        pids = [redis.process.pid, rasa.pid, action_server.pid]
-        speed = await measure("Stock Rasa", twilio, pids, 2, path=STOCK_PATH)
-        assert sum(sent.text == "See a health worker." for sent in twilio.sent) == 7 * PEOPLE_AT_ONCE
-        show("Stock Rasa: resident", f"{psutil.Process(rasa.pid).memory_info().rss / MB:.0f} MB")
-    return speed
+    actions = [python, "-m", "rasa_sdk", "--actions", "toy_actions", "--port", action_port]
+    action_server = stack.enter_context(running(actions, **options))
+    await until(lambda: answers(f"http://127.0.0.1:{action_port}/health"), timeout=120)
+    started, twilio.webhook_url = time.monotonic(), f"http://127.0.0.1:{port}"
+    command = [python, "-m", "rasa", "run", "--interface", "127.0.0.1", "--port", port]
+    rasa = stack.enter_context(running(command, **options))
+    await until(lambda: answers(twilio.webhook_url), timeout=240)
+    resident = psutil.Process(rasa.pid).memory_info().rss / MB
+    show("Stock Rasa: ready in, resident", f"{time.monotonic() - started:.1f} s, {resident:.0f} MB")
+    pids = [redis.process.pid, rasa.pid, action_server.pid]
+    return Contender("Stock Rasa", twilio, pids, conversations=2, path="/webhooks/twilio/webhook")
 
 
 async def main():
@@ -176,13 +182,25 @@ async def main():
     parser.add_argument("--stock", type=Path, help="a Python 3.10 environment with rasa==3.6.21 installed")
     parser.add_argument("--workers", type=int, default=2)
     arguments = parser.parse_args()
-    with tempfile.TemporaryDirectory() as scratch:
-        async with FakeTwilio() as twilio:
-            ours = await lakshan(Path(scratch, "lakshan"), twilio, arguments.workers)
-        if arguments.stock:
-            async with FakeTwilio() as twilio:
-                theirs = await stock_rasa(Path(scratch, "stock"), twilio, arguments.stock)
-            show("Lakshan against stock Rasa", f"{ours / theirs:.1f} times")
+    async with AsyncExitStack() as stack:
+        scratch, workers = Path(stack.enter_context(tempfile.TemporaryDirectory())), arguments.workers
+        full, _, filled = await start_lakshan(stack, "Lakshan, 100,000 sessions", scratch / "full", workers)
+        ours, server, client = await start_lakshan(stack, "Lakshan", scratch / "empty", workers)
+        show("Lakshan: ready in", f"{server.seconds_to_start:.1f} s")  # the first start built the models
+        await fill(full.twilio, filled)
+        stock = [await start_stock_rasa(stack, scratch / "stock", arguments.stock)] if arguments.stock else []
+
+        before = client.info()["used_memory"]
+        speed, _, *theirs = await race([ours, full, *stock])
+        if stock:
+            advised = sum(sent.text == "See a health worker." for sent in stock[0].twilio.sent)
+            assert advised * 6 == len(stock[0].twilio.sent), "the baseline did not hold its conversations"
+            show("Lakshan against stock Rasa", f"{speed / theirs[0]:.1f} times")
+        each = (client.info()["used_memory"] - before) * 6 / len(ours.twilio.sent)
+        show("Redis for a conversation, before any report", f"{each / 1000:.0f} kB")
+        await late_turn_against_early(ours.twilio)
+        show_memory(server)
+        assert not client.hget(key("metrics"), "crashes"), server.log
 
 
 if __name__ == "__main__":
