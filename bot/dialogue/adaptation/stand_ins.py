@@ -6,6 +6,7 @@ it is absent.
 
 from __future__ import annotations
 
+import gc
 import sys
 import warnings
 from collections.abc import Collection, Iterable, Iterator
@@ -62,11 +63,13 @@ def lean_imports(unused: Collection[str]) -> Iterator[None]:
     """Rasa's modules imported in this block get stand-ins for the `unused` packages. Nothing else does."""
     finder = StandInFinder(unused)
     sys.meta_path.insert(0, finder)
+    gc.disable()  # importing makes many objects, and almost no garbage
     try:
         # Recorded, because one of Rasa's imports switches deprecation warnings back on.
         with warnings.catch_warnings(record=True):
             yield
     finally:
+        gc.enable()
         sys.meta_path.remove(finder)
         for name, module in list(sys.modules.items()):
             if isinstance(module, _StandIn) and name.partition(".")[0] in unused:
