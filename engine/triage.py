@@ -122,7 +122,9 @@ class Engine:
         """The highest urgency that enough of the plausible conditions need."""
         shares = scores.probabilities / scores.probabilities.sum()
         for level, enough in ((Urgency.EMERGENCY, H["e"]), (Urgency.TODAY, H["t"]), (Urgency.SOON, H["s"])):
-            if shares[self._urgencies >= level].sum() >= enough:
+            # Sending someone to hospital takes real belief in a condition, not only the lack of a better guess.
+            believed = scores.probabilities if level is Urgency.EMERGENCY else shares
+            if believed[self._urgencies >= level].sum() >= enough:
                 return level
         return Urgency.SELF_CARE
 

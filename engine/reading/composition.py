@@ -162,7 +162,9 @@ class _Composition:
         """The phrase that a word such as "severe" describes: the nearest, and the next one in a tie."""
         passage = self._passage
         inside = [term for term in passage.at[degree.start] if term.is_symptom or term.kind is Kind.PART]
-        nearest = inside[:1]
+        if inside:
+            return inside[0]
+        nearest = []
         for step in (1, -1):
             for position, _ in zip(passage.outward(degree, step), range(8), strict=False):
                 found = [

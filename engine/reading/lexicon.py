@@ -40,13 +40,36 @@ class Node:
         return node
 
 
+@dataclass(frozen=True)
+class Pattern:
+    ids: tuple[str, ...]
+    ingredients: tuple[frozenset[str], ...]  # each a choice of words, stems and @ids
+    place: str
+
+    @property
+    def words(self) -> set[str]:
+        return {choice for choices in self.ingredients for choice in choices if not choice.startswith("@")}
+
+
+def is_pattern(phrase: str) -> bool:
+    return "+" in phrase.strip("+")
+
+
+def patterns_of(language: Language) -> Iterator[Pattern]:
+    for entry in language.entries:
+        for phrase in filter(is_pattern, entry.phrases):
+            parts = (frozenset(fold(choice.strip()) for choice in part.split("/")) for part in phrase.split("+"))
+            yield Pattern(entry.ids, tuple(parts), entry.place)
+
+
 def phrases_of(language: Language) -> Iterator[tuple[tuple[str, ...], Sense, str]]:
     """Each phrase's words, its sense and its place in the file."""
     for entry in language.entries:
         if entry.ids not in ((SUFFIX,), (GLUED,)):
             senses = {doubtful: Sense(entry.ids, doubtful) for doubtful in (False, True)}
             for phrase in entry.phrases:
-                if words := tuple(token.text for token in tokenise(phrase, stems=True)):
+                words = () if is_pattern(phrase) else tuple(token.text for token in tokenise(phrase, stems=True))
+                if words:
                     yield words, senses[phrase.startswith("?")], entry.place
 
 
@@ -55,7 +78,7 @@ class Lexicon:
         self.tag = language.tag
         self.latin = language.script == "Latn"
         self.root = Node()
-        self.words: set[str] = set()
+        self.words = {word for pattern in patterns_of(language) for word in pattern.words}
         self.common: set[str] = set()
         self._suffixes, self._glued = _endings(language, SUFFIX), _endings(language, GLUED)
         phrases = [(words, sense) for words, sense, _ in phrases_of(language)]
@@ -87,8 +110,8 @@ class Lexicon:
         for key in self._by_spelling:
             self._by_initial[key[:1]].append(key)
 
-    def pattern(self, words: Sequence[str]) -> tuple[str, ...]:
-        """A phrase with each body part, symptom, quality and negation replaced by its class of synonyms."""
+    def _classed(self, words: Sequence[str]) -> tuple[str, ...]:
+        """A phrase with each body part and negation replaced by its class of synonyms."""
         return tuple(self._classes.get(word, word) for word in words)
 
     def meaning(self, word: str) -> frozenset[str]:
@@ -104,7 +127,7 @@ class Lexicon:
         """What a listed word may stand in for inside a phrase: its other spellings, and its synonyms."""
         meaning = self.meaning(form)
         alike = self._by_sound.get(sound_key(form.rstrip("*")), ()) if meaning else self._by_spelling[spelling_key(form)]
-        return [*(other for other in alike if self.meaning(other) == meaning), *self.pattern([form])]
+        return [*(other for other in alike if self.meaning(other) == meaning), *self._classed([form])]
 
     def respellings(self, word: str) -> list[str]:
         """Listed words that differ only in script, vowel length or doubled letters."""
@@ -148,10 +171,10 @@ class Lexicon:
         return None
 
     def _generalise(self, phrases: Sequence[tuple[tuple[str, ...], Sense]]) -> None:
-        """Listing "pet kharab" covers every word for the belly, unless two symptoms would then collide."""
+        """Listing "pet saaf" covers every word for the belly, unless two symptoms would then collide."""
         senses: dict[tuple[str, ...], list[Sense]] = defaultdict(list)
         for words, sense in phrases:
-            if len(words) > 1 and (pattern := self.pattern(words)) != words:
+            if len(words) > 1 and (pattern := self._classed(words)) != words:
                 senses[pattern].append(sense)
         for pattern, (sense, *others) in senses.items():
             if all(other.ids == sense.ids for other in others):

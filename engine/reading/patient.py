@@ -7,6 +7,7 @@ from engine.knowledge.model import Kind, Span
 from engine.reading.quantities import Quantities
 from engine.reading.terms import Passage, Term
 
+_SHORT_MESSAGE = 40  # words
 _ADULT: Span = (18, 70)
 _PEOPLE: dict[str, tuple[Sex | None, Span | None]] = {
     "self": (None, None),
@@ -25,6 +26,7 @@ _PEOPLE: dict[str, tuple[Sex | None, Span | None]] = {
     "mother": ("female", (30, 85)),
     "grandfather": ("male", (55, 95)),
     "grandmother": ("female", (55, 95)),
+    "acquaintance": (None, None),
     "man": ("male", None),
     "woman": ("female", None),
     "he": ("male", None),
@@ -35,14 +37,17 @@ _UNNAMED = ("he", "she", "man", "woman")
 
 
 def read_patient(
-    passage: Passage, symptoms: Sequence[Term], quantities: Quantities
+    passage: Passage, made: Sequence[Term], symptoms: Sequence[Term], quantities: Quantities
 ) -> tuple[Patient, str | None]:
     """The patient's details, and their relation to the writer if the message gives it."""
-    people = [term for term in passage.phrases if term.id in _PEOPLE and _names_someone(term, passage)]
-    pregnancy = [term for term in passage.phrases if term.is_a("pregnant") and not term.set_aside]
+    people = [term for term in (*passage.phrases, *made) if term.id in _PEOPLE and _names_someone(term, passage)]
+    people.sort(key=lambda person: person.start)
+    pregnancy = [term for term in (*passage.phrases, *made) if term.is_a("pregnant") and not term.set_aside]
     pregnant = any(not term.denied for term in pregnancy) if pregnancy else None
     if pregnant is None and any(term.is_a("positive_pregnancy_test", "labour_pains", "waters_broke", "baby_moving_less") for term in symptoms):
         pregnant = True
+    if pregnant and len(passage.tokens) > _SHORT_MESSAGE and any(not 9 <= age <= 55 for _, age in quantities.ages[:1]):
+        pregnant = None  # in a long story about a child or an elder, the pregnancy is someone else's
     if pregnant or any(term.is_a("recent_birth", "vaginal_bleeding", "breast_pain") for term in symptoms):
         # The baby in "bleeding since the baby was born" is not the patient.
         mothers = [term for term in people if not term.is_a(*_CHILDREN)]

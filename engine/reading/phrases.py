@@ -51,7 +51,7 @@ class PhraseFinder:
                 kept = sorted(_KEPT_INSIDE & words[position].meaning)
                 terms += [self._term(id_, position, position + 1) for id_ in kept]
             start = match.end
-        return Passage(tokens, terms, verb_last=language not in (None, ENGLISH)), language
+        return Passage(tokens, words, terms, verb_last=language not in (None, ENGLISH)), language
 
     def _best_cover(self, tokens: Sequence[Token], words: Sequence[Word]) -> list[_Match | None]:
         """For each position, the first phrase of the best way to read the rest.

@@ -30,6 +30,7 @@ _MEASURED_BY = {
 _PRONOUNS = ("self", "he", "she")
 _YOUNG = ("newborn", "baby", "child", "boy", "girl", "son", "daughter")
 _LONG_AGO_DAYS = 150
+_LAST_OLD_YEAR = 2025
 _OLDEST = 115
 
 
@@ -53,6 +54,8 @@ def read_quantities(passage: Passage, expecting: Topic | None) -> Quantities:
             if period := _period(term, passage):
                 used_to = period.end
                 _place_period(period, passage, expecting, found)
+            elif _is_year(term, passage):
+                found.long_ago.append(term)
             elif _is_pressure(term, passage):
                 used_to = term.end + 1
                 found.measures.update(systolic=term.value, diastolic=passage.at[term.end][0].value)
@@ -150,6 +153,13 @@ def _is_age_label(position: int, passage: Passage) -> bool:
 
 def _is_written_in_digits(term: Term, passage: Passage) -> bool:
     return passage.tokens[term.start].text[-1].isdigit()
+
+
+def _is_year(number: Term, passage: Passage) -> bool:
+    """A date such as "in 2016"."""
+    return len(passage.tokens[number.start].text) == 4 and 1940 <= number.value <= _LAST_OLD_YEAR and (
+        passage.has(number.start - 1, "filler") or passage.has(number.end, "filler")
+    )
 
 
 def _is_pressure(number: Term, passage: Passage) -> bool:

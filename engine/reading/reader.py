@@ -9,7 +9,9 @@ from engine.findings import Findings
 from engine.knowledge.model import Corpus, Kind
 from engine.reading.complaint import is_complaint
 from engine.reading.composition import Composer
-from engine.reading.context import mark_denied, mark_set_aside
+from engine.reading.negation import mark_denied
+from engine.reading.patterns import PatternFinder
+from engine.reading.relevance import mark_set_aside
 from engine.reading.patient import read_patient
 from engine.reading.phrases import PhraseFinder
 from engine.reading.quantities import Quantities, read_quantities
@@ -42,10 +44,12 @@ class Reader:
         self._alarming = frozenset(alarming)
         self._finder = PhraseFinder(corpus)
         self._composer = Composer(corpus)
+        self._patterns = PatternFinder(corpus)
 
     def read(self, text: str, *, expecting: Topic | None = None, language: str | None = None) -> Reading:
         passage, language = self._finder.find(text, language)
         made = self._composer.compose(passage)
+        made += self._patterns.find(passage, made)
         quantities = read_quantities(passage, expecting)
         mark_denied(passage, made, self._alarming)
         mark_set_aside(passage, made, quantities.long_ago)
@@ -62,7 +66,7 @@ class Reader:
         if len(passage.tokens) <= _SHORT_MESSAGE:
             # In a few words, a body part is named because something is wrong with it.
             mentions += [Mention(id_, passage.words(part), "present") for part, id_ in unplaced]
-        patient, subject = read_patient(passage, present, quantities)
+        patient, subject = read_patient(passage, made, present, quantities)
         reported = self._corpus.with_parents(m.symptom for m in mentions if m.state == "present")
         findings = Findings(
             present=reported,

@@ -8,6 +8,7 @@ from itertools import accumulate
 
 from engine.knowledge.model import Kind
 from engine.reading.text import Pause, Token
+from engine.reading.words import Word
 
 UNKNOWN = "?"  # the id of a word that means nothing to us
 SYMPTOM_KINDS = frozenset({Kind.SYMPTOM, Kind.GENERAL, Kind.EVENT, Kind.BACKGROUND, Kind.EXAMINED})
@@ -43,7 +44,8 @@ class Term:
 class Passage:
     """Tokens and their phrases, with how far apart any two stand."""
 
-    def __init__(self, tokens: Sequence[Token], phrases: Sequence[Term], *, verb_last: bool) -> None:
+    def __init__(self, tokens: Sequence[Token], looked_up: Sequence[Word], phrases: Sequence[Term], *, verb_last: bool) -> None:
+        self.looked_up = looked_up
         self.verb_last = verb_last  # as in Indic languages, where a body part comes before its complaint
         self.tokens = tokens
         self.phrases = phrases

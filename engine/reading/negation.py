@@ -1,4 +1,4 @@
-"""Marks the symptoms that are denied, and those that are past, feared or someone else's."""
+"""Marks the symptoms that a negation denies."""
 
 from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
@@ -124,38 +124,3 @@ def _starts_statement(term: Term, *, started: bool, step: int) -> bool:
     if step < 0:
         return term.is_a(*_TIME) or (started and term.is_a("is"))
     return started and (term.is_a("is", "with", "now", "normal", "since") or term.kind is Kind.PERSON and not term.is_a("he", "she"))
-
-
-def mark_set_aside(passage: Passage, made: Sequence[Term], long_ago: Collection[Term]) -> None:
-    """`long_ago` are dates such as "5 years ago", which put their clause in the past."""
-    for cue in (*passage.phrases, *long_ago):
-        if cue.is_a("past", "others") or cue in long_ago:
-            scope = [*_reach(cue, passage, -1, whole=False), *_reach(cue, passage, 1, whole=cue not in long_ago)]
-            if cue.is_a("others") or not any(term.is_a("since", "now") for term in scope):
-                for term in scope:
-                    term.set_aside |= cue.is_a("others") or term.kind is not Kind.BACKGROUND
-        elif cue.is_a("fear"):
-            for step in (1, -1):
-                nearest = next(_items(cue, passage, step), _Item()).phrases
-                for term in nearest:
-                    term.set_aside |= term.is_a("condition") or (step > 0 and not _is_owned(cue, term, passage))
-                if nearest:
-                    break
-    for term in made:
-        term.set_aside = any(phrase.set_aside for phrase in term.phrases())
-
-
-def _is_owned(cue: Term, term: Term, passage: Passage) -> bool:
-    """ "Worried about his fits" is about real fits."""
-    return any(t.kind is Kind.PERSON or t.is_a("is") for i in passage.between(cue, term) for t in passage.at[i])
-
-
-def _reach(cue: Term, passage: Passage, step: int, *, whole: bool) -> Iterator[Term]:
-    """A cue's own stretch, or with `whole` the bare list that follows it too."""
-    for position, _ in zip(passage.outward(cue, step), range(_LONGEST_LIST), strict=False):
-        beyond = passage.stretch[position] != passage.stretch[cue.start]
-        if passage.has(position, "now") or (beyond and not whole):
-            return
-        if beyond and any(t.kind is Kind.PERSON or t.is_a("is", "with", *_TIME) for t in passage.at[position]):
-            return
-        yield from passage.at[position]
