@@ -5,10 +5,12 @@ from __future__ import annotations
 from typing import TYPE_CHECKING
 
 from starlette.applications import Starlette
+from starlette.routing import Mount
 
 from bot.server.metrics import Monitoring
 from bot.server.webhooks import Webhooks
 from bot.storage.store import Store
+from bot.web.app import create_pages
 
 if TYPE_CHECKING:
     from bot.server.service import Service
@@ -16,4 +18,5 @@ if TYPE_CHECKING:
 
 def create_app(service: Service, store: Store) -> Starlette:
     webhooks = Webhooks(store, service.providers, service.handler)
-    return Starlette(routes=[*webhooks.routes, *Monitoring(store).routes])
+    pages = create_pages(service.engine, service.dialogue, store, service.providers)
+    return Starlette(routes=[*webhooks.routes, *Monitoring(store).routes, Mount("", pages)])

@@ -1,0 +1,1 @@
+"""The web pages: the simulator, and the supervisor's console."""

@@ -1,0 +1,32 @@
+"""Complaints for a newcomer to try."""
+
+from dataclasses import dataclass
+
+
+@dataclass(frozen=True)
+class Example:
+    language: str
+    text: str
+    meaning: str = ""  # in English
+
+
+EXAMPLES = (
+    Example("en", "I am 52, always thirsty, passing a lot of urine and losing weight"),
+    Example(
+        "hi",
+        "मेरी 6 साल की बेटी को 3 दिन से तेज़ बुखार है, ठंड लगती है, खाँसी नहीं है",
+        "A girl of 6: high fever and chills, no cough",
+    ),
+    Example(
+        "hi-Latn",
+        "papa ke seene me dard hai aur bahut pasina aa raha hai",
+        "Father has chest pain, and is sweating",
+    ),
+    Example("bn", "আমার ছেলের কাল থেকে পাতলা পায়খানা আর বমি হচ্ছে", "A son's loose stools and vomiting"),
+    Example(
+        "bn-Latn",
+        "mayer hatu te 6 mas dhore betha, sokale shokto hoye jay",
+        "Mother's knees ache, and are stiff",
+    ),
+    Example("en", "a stray dog bit my brother on the leg this morning"),
+)
