@@ -1,0 +1,100 @@
+"""Every fault of a corpus: those that the engine knows of, and messages that outgrow their SMS budget."""
+
+from collections import Counter
+from collections.abc import Iterator
+from copy import copy
+from dataclasses import replace
+from pathlib import Path
+
+from actions.context import Helplines
+from actions.drafts import LONGEST_VALUE
+from actions.templates import Template
+from bot.templates import service_templates
+from engine.knowledge.check import content_faults
+from engine.knowledge.loader import BUNDLED, corpus_folders, inspect_corpus
+from engine.knowledge.model import Corpus, Language
+from engine.sms import sms_parts
+from engine.store import load_engine
+from engine.triage import Engine
+
+_SENT_AS_VARIABLES = ("test_", "place_", "when_", "cause_", "any_test")
+
+
+def corpus_faults(overlay: Path | None, helplines: Helplines) -> list[str]:
+    """Each as `file:line: cause`. While the files do not load, only the faults that stop them are known."""
+    _, faults = inspect_corpus(corpus_folders(overlay))
+    return faults or engine_faults(load_engine(overlay), helplines)
+
+
+def engine_faults(engine: Engine, helplines: Helplines) -> list[str]:
+    corpus = engine.corpus
+    faults = list(content_faults(corpus, engine.dictionary))
+    for language in corpus.languages.values():
+        faults += _overlong_values(language)
+    try:
+        faults += _over_budget(corpus, list(service_templates(_in_whole_languages(engine), helplines)))
+    except KeyError as error:
+        faults += _using(corpus, error.args[0]) or [f"{BUNDLED / 'languages'}: no message named {error}"]
+    return faults
+
+
+def _in_whole_languages(engine: Engine) -> Engine:
+    """Templates cannot be composed in a language with gaps, and each gap is a fault already."""
+    corpus, whole = engine.corpus, copy(engine)
+    languages = {
+        tag: language
+        for tag, language in corpus.languages.items()
+        if language.messages.keys() >= corpus.languages["en"].messages.keys()
+    }
+    whole.corpus = replace(corpus, languages=languages)
+    return whole
+
+
+def _using(corpus: Corpus, variable: str) -> list[str]:
+    return [
+        f"{place}: nothing fills the variable {{{variable}}}"
+        for language in corpus.languages.values()
+        for id_, place in language.message_places.items()
+        if variable in language.variables(id_)
+    ]
+
+
+def _overlong_values(language: Language) -> Iterator[str]:
+    for id_, text in language.messages.items():
+        if id_.startswith(_SENT_AS_VARIABLES) and len(text) > LONGEST_VALUE:
+            yield f"{language.message_places[id_]}: {id_} is longer than {LONGEST_VALUE} characters"
+
+
+def _over_budget(corpus: Corpus, templates: list[Template]) -> Iterator[str]:
+    """An SMS joins several rows. The one at fault is a clinic's own, or the one that most often overflows."""
+    too_long = [template for template in templates if sms_parts(template.longest) > template.budget]
+    tags = {template.language for template in too_long}
+    uses = Counter(row for each in templates if each.language in tags for row in _rows(corpus, each))
+    overflows = Counter(row for template in too_long for row in _rows(corpus, template))
+    blamed: dict[str, Template] = {}
+    for template in sorted(too_long, key=lambda template: -len(template.longest)):
+        rows = _rows(corpus, template)
+        suspects = [row for row in rows if not row.startswith(str(BUNDLED))] or list(rows)
+        blamed.setdefault(max(suspects, key=lambda row: (overflows[row] / uses[row], rows[row])), template)
+    for place, template in blamed.items():
+        yield (
+            f"{place}: over its SMS budget: the {template.kind} {template.id} "
+            f"takes {sms_parts(template.longest)} parts, and may take {template.budget}"
+        )
+
+
+def _rows(corpus: Corpus, template: Template) -> dict[str, int]:
+    """The place of each row in a template, with the length of its text."""
+    language = corpus.languages[template.language]
+    rows = {}
+    for line in template.id.split("+"):
+        match line.split(":"):
+            case ["options", _]:
+                labels = {option.partition(" ")[2] for option in template.longest.splitlines()}
+                rows |= {w.place: len(w.label) for w in language.symptoms.values() if w.label in labels}
+            case ["question" | "explanation", symptom]:
+                wording = language.symptoms[symptom]
+                rows[wording.place] = len(wording.question + wording.explanation)
+            case [id_] if id_ in language.messages:
+                rows[language.message_places[id_]] = len(language.messages[id_])
+    return rows or {f"{BUNDLED / 'languages' / language.tag / 'messages'}": 0}

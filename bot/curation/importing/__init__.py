@@ -1,0 +1,1 @@
+"""Turns a folder of medical pages into corpus documents. Start at `importer.import_documents`."""
