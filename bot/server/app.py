@@ -18,5 +18,5 @@ if TYPE_CHECKING:
 
 def create_app(service: Service, store: Store) -> Starlette:
     webhooks = Webhooks(store, service.providers, service.handler)
-    pages = create_pages(service.engine, service.dialogue, store, service.providers)
+    pages = create_pages(service, store)
     return Starlette(routes=[*webhooks.routes, *Monitoring(store).routes, Mount("", pages)])

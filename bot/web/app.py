@@ -2,30 +2,24 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
 from typing import TYPE_CHECKING
 
 from starlette.applications import Starlette
 
-from bot.channels.provider import Provider
 from bot.storage.store import Store
 from bot.web.access.gate import Gate
 from bot.web.console import Console
 from bot.web.pages import site
 from bot.web.simulator.page import Simulator
-from engine.triage import Engine
 
 if TYPE_CHECKING:
-    from bot.dialogue.runtime import Dialogue
+    from bot.server.service import Service
 
 
-def create_pages(
-    engine: Engine, dialogue: Dialogue, store: Store, providers: Mapping[str, Provider]
-) -> Starlette:
+def create_pages(service: Service, store: Store) -> Starlette:
     gate = Gate(store)
-    simulator = Simulator(
-        engine, dialogue, secret=store.vault.person("simulator signature"), clock=store.clock
-    )
-    console = Console(engine, store, providers)
+    secret = store.vault.person("simulator signature")  # the same on every machine
+    simulator = Simulator(service.engine, service.dialogue, service.notices, secret=secret, clock=store.clock)
+    console = Console(service.engine.corpus, store, service.providers)
     routes = [*gate.routes, *simulator.routes(gate.guard_unless_local), *console.routes(gate.guard)]
     return site(routes, has_console=True)

@@ -23,14 +23,14 @@ from bot.delivery import outbox
 from bot.storage.store import Store
 from bot.web.pages import Endpoint, link, read_form, redirect, render
 from bot.web.wording import Names
-from engine.triage import Engine
+from engine.knowledge.model import Corpus
 
 ROWS = 25
 NO_VILLAGE = "?"  # in an address, where a blank means every village
 
 _WEEK = 7
 _NOTICES = {
-    "acknowledged": "Acknowledged. The patient is being told that a health worker knows.",
+    "acknowledged": "The alert is acknowledged.",
     "closed": "That alert was no longer open.",
     "resent": "The message is queued to be sent again.",
     "unsendable": "Not sent: it has been queued already, or no provider can reach that number.",
@@ -57,9 +57,9 @@ class Paging:
 
 
 class Console:
-    def __init__(self, engine: Engine, store: Store, providers: Mapping[str, Provider]) -> None:
+    def __init__(self, corpus: Corpus, store: Store, providers: Mapping[str, Provider]) -> None:
         self._store, self._providers = store, providers
-        self._names = Names(engine)
+        self._names = Names(corpus)
         self._directory = CachedDirectory()
 
     def routes(self, guard: Callable[[Endpoint], Endpoint]) -> list[Route]:

@@ -15,6 +15,8 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.responses import Response
 
+from bot.delivery.notices import Notices
+from bot.dialogue.turn import Helplines
 from bot.web.access.local import is_local
 from bot.web.pages import Endpoint, site
 from bot.web.simulator.page import Simulator
@@ -29,8 +31,9 @@ _USUAL_PORT = 5006  # not that of `serve`, at which a tunnel may still point
 _OPEN = "import os, sys, webbrowser; os.environ.pop('TERM', None); webbrowser.open(sys.argv[1])"
 
 
-def create_demo(engine: Engine, dialogue: Dialogue) -> Starlette:
-    simulator = Simulator(engine, dialogue, secret=secrets.token_hex())
+def create_demo(engine: Engine, dialogue: Dialogue, helplines: Helplines) -> Starlette:
+    notices = Notices(engine.corpus.languages, helplines.ambulance)
+    simulator = Simulator(engine, dialogue, notices, secret=secrets.token_hex())
     return site(simulator.routes(_only_local), has_console=False)
 
 

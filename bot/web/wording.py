@@ -3,15 +3,16 @@
 from __future__ import annotations
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Collection
 from dataclasses import dataclass
 from datetime import date
 
 from bot.care.india import local
+from bot.care.summaries import label, main_findings
 from engine.findings import Findings
 from engine.knowledge.loader import DOCUMENT_LANGUAGE
+from engine.knowledge.model import Corpus
 from engine.measures import MEASURES
-from engine.triage import Engine
 
 _LANGUAGES = {
     "en": "English",
@@ -34,24 +35,21 @@ _UNITS = (
 class Names:
     """English names. A stored case may hold an id that the corpus has since lost, which shows as it is."""
 
-    engine: Engine
+    corpus: Corpus
 
     def symptom(self, id_: str) -> str:
-        wording = self.engine.corpus.languages[DOCUMENT_LANGUAGE].symptoms.get(id_)
-        return wording.label if wording else _spaced(id_)
+        return label(self.corpus.languages[DOCUMENT_LANGUAGE], id_)
 
     def condition(self, id_: str) -> str:
-        condition = self.engine.corpus.conditions.get(id_)
+        condition = self.corpus.conditions.get(id_)
         return condition.name if condition else _spaced(id_)
 
     def rule(self, id_: str) -> str:
-        rule = self.engine.corpus.rules.get(id_)
+        rule = self.corpus.rules.get(id_)
         return (rule and rule.note) or _spaced(id_)
 
-    def reported(self, findings: Findings) -> list[str]:
-        """The ids of the symptoms that are present, less their broader parents."""
-        known = findings.present.intersection(self.engine.corpus.symptoms)
-        return [*self.engine.classifier.most_exact(known), *sorted(findings.present - known)]
+    def reported(self, findings: Findings, danger: Collection[str]) -> list[str]:
+        return main_findings(self.corpus, findings, danger)
 
 
 def patient_facts(findings: Findings) -> list[str]:
@@ -67,8 +65,8 @@ def patient_facts(findings: Findings) -> list[str]:
 
 
 def span(days: float) -> str:
-    """In whole units, rounded down as ages are."""
-    counts = ((unit, int(max(days, 0) / length + 1e-6), fewest) for unit, length, fewest in _UNITS)
+    """In whole units, rounded down as ages are, but allowing for an age stored to four decimals."""
+    counts = ((unit, int(max(days, 0) / length + 0.02), fewest) for unit, length, fewest in _UNITS)
     return next(counted(count, unit) for unit, count, fewest in counts if count >= fewest)
 
 
@@ -89,7 +87,7 @@ def _spaced(id_: str) -> str:
 
 
 FILTERS: dict[str, Callable[..., object]] = {
-    "ago": lambda at, now: span((now - at) / 86400) + " ago",
+    "ago": lambda at, now: "just now" if now - at < 60 else span((now - at) / 86400) + " ago",
     "clock": lambda at: f"{local(at):%H:%M}",
     "counted": counted,
     "day": day_name,

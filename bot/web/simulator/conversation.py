@@ -57,9 +57,16 @@ class Conversation:
             timeout_at=turn.timeout_at,
         )
 
+    def ended(self, message: Incoming, notice: str, language: str) -> Conversation:
+        """After STOP or DELETE: what is on the screen stays, and the rest is forgotten."""
+        theirs = Bubble(message.text, False, message.channel, language)
+        ours = Bubble(notice, True, message.channel, language)
+        return Conversation(bubbles=(*self.bubbles, theirs, ours)[-MOST_BUBBLES:])
+
     def to_json(self) -> dict[str, Any]:
         return asdict(self)
 
     @classmethod
     def from_json(cls, data: dict[str, Any]) -> Conversation:
-        return cls(**data | {"bubbles": tuple(Bubble(**bubble) for bubble in data["bubbles"])})
+        data["bubbles"] = tuple(Bubble(**bubble) for bubble in data["bubbles"])
+        return cls(**data)

@@ -25,8 +25,8 @@ EXAMPLES = (
     Example("bn", "আমার ছেলের কাল থেকে পাতলা পায়খানা আর বমি হচ্ছে", "A son's loose stools and vomiting"),
     Example(
         "bn-Latn",
-        "mayer hatu te 6 mas dhore betha, sokale shokto hoye jay",
-        "Mother's knees ache, and are stiff",
+        "mayer hatu te 6 mas dhore betha, hatle bare",
+        "Mother's knees hurt, more on walking",
     ),
     Example("en", "a stray dog bit my brother on the leg this morning"),
 )

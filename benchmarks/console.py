@@ -1,0 +1,91 @@
+"""Times the pages of a running `lakshan serve`, with few cases and with many. See docs/console.md.
+
+python -m benchmarks.console [--cases N] [--villages N]
+"""
+
+import argparse
+import asyncio
+import statistics
+import tempfile
+import time
+from pathlib import Path
+
+from bot.care.india import local
+from bot.channels.messages import Outgoing
+from bot.delivery.work import Batch
+from bot.settings import Settings
+from bot.storage.store import connect
+from bot.web.access.accounts import Account, save_account
+from bot.web.console import ROWS
+from bot.web.simulator.examples import EXAMPLES
+from tests.support.processes import RedisServer
+from tests.support.seeding import seed_cases
+from tests.support.server import Server
+from tests.support.web import NAME, PASSWORD, Visitor
+
+FEW = 1000
+ROUNDS = 30
+BUDGET_MS = 300
+
+
+def requests(cases):
+    """By name: the method, the address and the form."""
+    pages = {
+        "Alerts": "/console",
+        "Cases": "/console/cases",
+        "Cases, last page": f"/console/cases?page={cases // ROWS}",
+        "Cases of a day": f"/console/cases?day={local(time.time()).date()}",
+        "Cases of a village": "/console/cases?village=Village+1",
+        "Villages": "/console/villages",
+        "A case": f"/console/cases/{cases // 2}",
+        "Not understood": "/console/unread",
+        "Failed sends": "/console/failed",
+    }
+    turn = ("POST", "/", {"example": EXAMPLES[1].text})
+    return {name: ("GET", address, None) for name, address in pages.items()} | {"Simulator turn": turn}
+
+
+async def fill(url, settings, cases, villages):
+    async with connect(url, Settings.from_env(settings)) as store:
+        await seed_cases(store, cases, villages=villages)
+        batch = Batch(store)  # with no provider, every message fails
+        for number in range(cases // 100):
+            batch.send(f"+9190{number:08}", Outgoing("Go to a health centre today."))
+        await batch.commit()
+        await save_account(store, Account.new(NAME, PASSWORD))
+
+
+async def measure(cases, villages):
+    """By name: each round's milliseconds, the cold first one included, and the page's bytes."""
+    with tempfile.TemporaryDirectory() as folder, RedisServer(Path(folder, "redis"), durable=False) as redis:
+        server = Server(Path(folder), REDIS_URL=redis.url)
+        await fill(redis.url, server.settings, cases, villages)
+        async with server:
+            visitor, results = Visitor(url=server.url), {}
+            await visitor.log_in()
+            for name, (method, address, form) in requests(cases).items():
+                pages = [
+                    await visitor.http.request(method, address, data=form, follow_redirects=False)
+                    for _ in range(ROUNDS)
+                ]
+                assert all(page.status_code == 200 for page in pages), name
+                results[name] = [page.elapsed.total_seconds() * 1000 for page in pages], len(pages[0].content)
+            return results
+
+
+async def main(cases, villages):
+    few, many = await measure(FEW, villages), await measure(cases, villages)
+    print(f"| Page | Median ms, {FEW:,} cases | Median ms, {cases:,} | Slowest ms, {cases:,} | kB |")
+    print("|---|---|---|---|---|")
+    for name, (times, size) in many.items():
+        figures = (statistics.median(few[name][0]), statistics.median(times), max(times), size / 1000)
+        print(f"| {name} | {' | '.join(f'{figure:.0f}' for figure in figures)} |")
+    if slow := [name for name, (times, _) in many.items() if max(times) > BUDGET_MS]:
+        raise SystemExit(f"Over {BUDGET_MS} ms: {', '.join(slow)}")
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--cases", type=int, default=100_000)
+    parser.add_argument("--villages", type=int, default=200)
+    asyncio.run(main(**vars(parser.parse_args())))

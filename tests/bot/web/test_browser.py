@@ -1,0 +1,145 @@
+"""In real Chromium. Each test leaves its screenshots in its temporary folder: see docs/console.md."""
+
+from contextlib import asynccontextmanager
+
+import pytest
+from playwright.async_api import expect
+
+from bot.care.directory.roster import Member, Role, change_roster
+from bot.care.records.case import Unread
+from bot.care.records.writing import add_unread
+from bot.delivery.work import Batch
+from tests.support.browser import DESKTOP, PHONE, chromium, press, say, serving
+from tests.support.seeding import seed_cases
+from tests.support.web import MARKUP, NAME, PASSWORD
+
+HINDI, BENGALI = "मेरे भाई को साँप ने काट लिया", "তিন দিন ধরে জ্বর আর মাথা ব্যথা"
+DEVICES = {
+    "desktop": {"viewport": DESKTOP},
+    "phone": {"viewport": PHONE, "is_mobile": True, "has_touch": True, "java_script_enabled": False},
+}
+_UNLABELLED = """[...document.querySelectorAll("input:not([type=hidden]), select, button, a")]
+    .filter(e => !(e.labels?.length || e.ariaLabel || e.textContent.trim())).map(e => e.outerHTML)"""
+
+
+@pytest.fixture(params=DEVICES)
+def visit(request, tmp_path):
+    """Yields a page, and `look(name)`, which checks and photographs it."""
+
+    @asynccontextmanager
+    async def visit(app):
+        async with serving(app) as url, chromium() as browser:
+            page, faults = await browser.new_page(base_url=url, **DEVICES[request.param]), []
+            page.on("dialog", lambda dialog: faults.append(dialog.message))
+            page.on("pageerror", lambda error: faults.append(error))
+            page.on("console", lambda log: "Content Security" in log.text and faults.append(log.text))
+            page.on("request", lambda sent: sent.url.startswith(url) or faults.append(sent.url))
+
+            async def look(name):
+                await page.screenshot(path=tmp_path / f"{request.param}-{name}.png", full_page=True)
+                assert (
+                    await page.evaluate("document.documentElement.scrollWidth") <= page.viewport_size["width"]
+                )
+                assert await page.evaluate(_UNLABELLED) == []
+                assert await page.locator("h1").count() == 1
+                assert await page.locator("body script, img[src=x]").count() == 0
+
+            yield page, look
+            assert faults == []
+
+    return visit
+
+
+async def test_the_simulator(visit, demo):
+    async with visit(demo) as (page, look):
+        await page.goto("/")
+        await look("empty")
+
+        assert not (await say(page, f"{BENGALI} {MARKUP} {'w' * 80}")).isascii()
+        await expect(page.locator(".theirs")).to_contain_text(MARKUP)
+        await say(page, "34 years male")
+        button = page.locator("[name=tap]").last
+        label = await button.inner_text()
+        await look("whatsapp")
+        await press(page, button)
+        await expect(page.locator(".theirs .said").last).to_have_text(label)
+
+        await page.get_by_text("SMS", exact=True).click()
+        await expect(page.locator(".buttons")).to_be_hidden()
+        assert "108" in await say(page, HINDI)
+        await expect(page.locator(".urgent small")).to_contain_text("SMS parts")
+        await expect(page.locator(".urgent small")).to_be_in_viewport()
+        await expect(page.locator(".verdict")).to_contain_text("Emergency")
+        await look("sms")
+
+        await press(page, page.locator("[name=example]").first)
+        await expect(page.locator(".bubble")).to_have_count(2)
+        await press(page, page.get_by_role("button", name="What if nobody answers?"))
+        await look("silence")
+
+
+async def test_the_simulator_keeps_a_message_that_could_not_be_sent(demo):
+    async with chromium() as browser:
+        page = await browser.new_page()
+        async with serving(demo) as url:
+            await page.goto(url)
+            reply = await say(page, BENGALI)
+            assert await page.text_content("#spoken") == reply
+        await page.keyboard.type(HINDI)
+        await page.keyboard.press("Enter")
+        await expect(page.get_by_role("alert")).to_contain_text("Not sent")
+        await expect(page.get_by_label("Message", exact=True)).to_have_value(HINDI)
+
+
+async def test_the_console(visit, rig):
+    await seed_cases(rig.store, 120, villages=6, days=13)
+    batch = Batch(rig.store)
+    add_unread(batch, Unread(batch.now, f"ঞঞঞ ङङङ {MARKUP} {'w' * 80}", "bn"), "someone")
+    await batch.commit()
+    worker = Member("<b>सुनीता</b>", "+919000000010", Role.WORKER, ("रामपुर",))
+    await change_roster(rig.store, add=[worker, Member("Block office", "+919000000011", Role.SUPERVISOR)])
+    await rig.twilio.text("+919000000001", f"{HINDI} {MARKUP}")
+    await rig.twilio.report(await rig.twilio.next_to("+919000000001"), "failed", 30003)
+    await rig.twilio.ask("+919000000001", "Rampur")
+    await rig.twilio.ask("+919000000002", BENGALI)
+    await rig.settled()
+
+    async with visit(rig.app) as (page, look):
+        await page.goto("/console")
+        for password in ("a wrong one", PASSWORD):
+            await look("login")
+            await page.get_by_label("Name").fill(NAME)
+            await page.get_by_label("Password").fill(password)
+            await page.get_by_role("button", name="Log in").click()
+        await expect(page.locator(".alert").first).to_contain_text("<b>सुनीता</b>")
+        await look("alerts")
+
+        await page.get_by_role("link", name="Case 121").click()
+        await expect(page.locator(".theirs").first).to_contain_text(f"{HINDI} {MARKUP}")
+        await look("case")
+        await page.get_by_role("button", name="Acknowledge").click()
+        await expect(page.get_by_role("status")).to_contain_text("acknowledged")
+
+        for tab in ("Cases", "Villages", "Not understood", "Failed sends"):
+            link = page.locator(".tabs").get_by_role("link", name=tab)
+            await link.click()
+            await expect(link).to_have_attribute("aria-current", "page")
+            await look(tab.split()[-1].lower())
+        await page.get_by_role("button", name="Send again").click()
+        await expect(page.locator("h1")).to_have_text("No failed sends")
+        await look("resent")
+
+        await page.goto("/console/cases")
+        await page.get_by_label("Village").select_option("रामपुर")
+        await page.get_by_role("button", name="Show").click()
+        await expect(page.locator("h1")).to_have_text("1 case in रामपुर")
+
+        await page.get_by_role("link", name="Simulator").click()
+        assert "108" in await say(page, HINDI)
+        await page.goto("/console/cases/999")
+        await look("missing")
+        await page.goto("/console")
+        await page.get_by_role("button", name="Log out").click()
+        await page.wait_for_url("/login")
+        await page.go_back()
+        await expect(page.locator("h1")).to_have_text("Log in")

@@ -1,0 +1,57 @@
+"""Real Chromium, and a web application on a free port for it to visit."""
+
+import shutil
+import socket
+from contextlib import asynccontextmanager
+
+import uvicorn
+from playwright.async_api import async_playwright
+
+PHONE = {"width": 320, "height": 640}
+DESKTOP = {"width": 1440, "height": 900}
+
+
+@asynccontextmanager
+async def chromium():
+    program = shutil.which("chromium") or shutil.which("chromium-browser")
+    assert program, "install Chromium (on Debian: sudo apt install chromium fonts-noto-core)"
+    async with (
+        async_playwright() as playwright,
+        await playwright.chromium.launch(executable_path=program) as browser,
+    ):
+        yield browser
+
+
+@asynccontextmanager
+async def serving(app):
+    """Yields the application's address."""
+    config = uvicorn.Config(app, log_config=None, ws="none", lifespan="off", proxy_headers=False)
+    config.load()
+    server = uvicorn.Server(config)
+    server.lifespan = config.lifespan_class(config)
+    listener = socket.create_server(("127.0.0.1", 0))
+    await server.startup([listener])
+    try:
+        yield f"http://127.0.0.1:{listener.getsockname()[1]}"
+    finally:
+        await server.shutdown()
+
+
+async def press(page, button):
+    """Press a button of the simulator, and return the reply."""
+    return await _reply_to(page, button.click)
+
+
+async def say(page, text):
+    """Type into the simulator, and return the reply."""
+    box = page.get_by_label("Message", exact=True)
+    await box.fill(text)
+    return await _reply_to(page, lambda: box.press("Enter"))
+
+
+async def _reply_to(page, act):
+    before = await page.input_value("#carried")
+    await act()
+    await page.locator(f'#carried:not([value="{before}"])').wait_for(state="attached")
+    await page.wait_for_load_state()
+    return await page.locator(".ours .said").last.inner_text()
