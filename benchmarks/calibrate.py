@@ -1,58 +1,79 @@
 """Fits `corpus/calibration.csv`: how much each clue weighs in a condition's probability.
 
 Run `python -m benchmarks.calibrate` after a large change to the corpus or the classifier. It
-maximises the likelihood of the right condition at every turn of the tuning cases' conversations.
+maximises the likelihood of the right condition at the first and last turn of the tuning cases.
 """
 
 import random
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
 
 import numpy as np
 from scipy.optimize import minimize
 from scipy.special import softmax
 
 from benchmarks.patient import Case, converse, load_cases
+from engine.findings import Findings
 from engine.knowledge.loader import BUNDLED
-from engine.method.classifier import CLUES, OTHER_CLUES
-from engine.method.nnsd import Floats
 from engine.store import load_engine
 from engine.triage import Engine
 
 TUNING_SETS = ("complaints-1", "vignettes-1")
+# The cases have every condition equally often, and seldom name one or give only a vague word.
+# They cannot show what these clues are worth in real use, so each has a floor.
+FLOORS = {"commonness": 0.3, "named": 2.5, "expanded": 0.25, "duration": 0.4, "pregnancy": 1.5}
+SIGNED = ("lookalike", "other")
+HIDDEN_EVERY = 11  # turns
 
 
-def examples(engine: Engine, cases: Iterable[Case]) -> tuple[Floats, Floats, Floats, Floats]:
-    """For each turn: the clues, what is ruled out, which answers are right, and the turn's share of its case."""
-    conditions = engine.dictionary.conditions
-    rows = []
+def misread(engine: Engine, findings: Findings, chance: random.Random) -> Findings:
+    """The same case with a symptom missed and a stray one added, as happens with unfamiliar words."""
+    kept = engine.classifier.most_exact(findings.present)
+    if len(kept) > 1:
+        kept.remove(chance.choice(kept))
+    stray = chance.choices(engine.dictionary.symptoms, engine.dictionary.rates.sum(axis=1))
+    return replace(findings, present=engine.corpus.with_parents([*kept, *stray]))
+
+
+def turns(engine: Engine, cases: Iterable[Case]) -> Iterator[tuple[Findings, Case]]:
     for number, case in enumerate(cases):
-        turns = [*converse(engine, case, random.Random(number) if number % 3 == 0 else None)]
-        right = [*(id_ in (case.conditions or ()) for id_ in conditions), not case.conditions]
-        for findings in (turn.findings for turn in turns):
-            if weighed := engine.classifier.clues(findings):
-                ruled_out = np.append(engine.classifier.priors.ruled_out(findings), 0)
-                rows.append((weighed[0], ruled_out, right, 1 / len(turns)))
-    clues, ruled_out, rights, shares = (np.array(column, dtype=float) for column in zip(*rows, strict=True))
-    return clues, ruled_out, rights, shares / shares.sum()
+        chance = random.Random(number)
+        assessments = list(converse(engine, case, chance if number % 3 == 0 else None))
+        for findings in (assessments[0].findings, assessments[-1].findings):
+            yield misread(engine, findings, chance) if number % 2 else findings, case
 
 
-def fit(clues: Floats, ruled_out: Floats, right: Floats, shares: Floats) -> tuple[Floats, float]:
+def fit(engine: Engine, examples: Iterable[tuple[Findings, Case]]) -> tuple[dict[str, float], float]:
     """The weights, and their mean log loss."""
+    conditions = engine.dictionary.conditions
+    outside = [*(id_ in engine.corpus.lookalikes for id_ in conditions), True]
+    known = [(clues, case) for findings, case in examples if (clues := engine.classifier.clues(findings))]
+    names = list(known[0][0].scores)
+    scores = np.array([list(clues.scores.values()) for clues, _ in known])  # (turns, clues, conditions + 1)
+    ruled_out = np.array([clues.ruled_out for clues, _ in known])
+    right = np.array([[*np.isin(conditions, c.conditions), False] if c.conditions else outside for _, c in known])
 
-    def loss(weights: Floats) -> tuple[float, Floats]:
-        believed = softmax(weights @ clues + ruled_out, axis=1)
+    # Hiding the right condition now and then shows what an illness that no document describes looks like.
+    hidden = np.arange(len(known)) % HIDDEN_EVERY == 0
+    hidden &= ~right[:, -1]
+    ruled_out[hidden] -= 30 * right[hidden]
+    right[hidden] = outside
+
+    def loss(weights):
+        believed = softmax(weights @ scores + ruled_out, axis=1)
+        hit = (believed * right).sum(axis=1, keepdims=True)
         # The floor stops a case that was misread beyond repair from flattening every weight.
-        hit = (believed * right).sum(axis=1)
-        pull = (believed * hit[:, None] - believed * right) * (shares / (hit + 1e-3))[:, None]
-        return -shares @ np.log(hit + 1e-3), np.einsum("tkc,tc->k", clues, pull)
+        pull = believed * (hit - right) / (hit + 1e-3)
+        return -np.log(hit + 1e-3).mean(), np.einsum("tkc,tc->k", scores, pull) / len(known)
 
-    bounds = [(0, None)] * len(CLUES) + [(None, None)] * len(OTHER_CLUES)
-    best = minimize(loss, np.full(len(bounds), 0.5), jac=True, bounds=bounds)
-    return best.x, best.fun
+    bounds = [(None if name in SIGNED else FLOORS.get(name, 0), None) for name in names]
+    best = minimize(loss, np.full(len(names), 0.5), jac=True, bounds=bounds)
+    return dict(zip(names, best.x, strict=True)), best.fun
 
 
 if __name__ == "__main__":
-    weights, log_loss = fit(*examples(load_engine(), [c for name in TUNING_SETS for c in load_cases(name)]))
-    table = "".join(f"{clue},{w:.3f}\n" for clue, w in zip((*CLUES, *OTHER_CLUES), weights, strict=True))
+    engine = load_engine()
+    weights, log_loss = fit(engine, turns(engine, [case for name in TUNING_SETS for case in load_cases(name)]))
+    table = "".join(f"{clue},{weight:.3f}\n" for clue, weight in weights.items())
     (BUNDLED / "calibration.csv").write_text(f"id,weight\n{table}", "utf-8")
     print(f"{table}log loss {log_loss:.3f}")

@@ -48,6 +48,7 @@ class Findings:
     patient: Patient = Patient()
     duration_days: float | None = None
     measures: Mapping[str, float] = field(default_factory=dict)  # keyed by `engine.measures.MEASURES`
+    unread_words: int = 0  # many of them hint at an illness that we have no words for
     about_health: bool = False  # true also when no symptom could be read
 
     def merged(self, later: Findings) -> Findings:
@@ -65,6 +66,7 @@ class Findings:
             patient=self.patient.merged(later.patient),
             duration_days=max(durations, default=None),
             measures={**self.measures, **later.measures},
+            unread_words=max(self.unread_words, later.unread_words),
             about_health=self.about_health or later.about_health,
         )
 
@@ -74,6 +76,7 @@ class Findings:
             "patient": asdict(self.patient),
             "duration_days": self.duration_days,
             "measures": dict(self.measures),
+            "unread_words": self.unread_words,
             "about_health": self.about_health,
         }
 

@@ -11,6 +11,7 @@ from engine.findings import Findings
 from engine.knowledge.expressions import facts_of
 from engine.knowledge.model import Corpus, Kind, Symptom
 from engine.method.classifier import Classifier
+from engine.method.dictionary import Dictionary
 from engine.method.nnsd import Floats
 
 import os, json
@@ -32,12 +33,11 @@ _MEASURES_TO_TRY = {  # a worrying value of each, to see whether it would change
 
 
 class Questioner:
-    def __init__(self, corpus: Corpus, classifier: Classifier, rules: DangerRules) -> None:
+    def __init__(self, corpus: Corpus, dictionary: Dictionary, classifier: Classifier, rules: DangerRules) -> None:
         self._corpus, self._classifier, self._rules = corpus, classifier, rules
-        dictionary = classifier.dictionary
         self._symptoms = [corpus.symptoms[id_] for id_ in dictionary.symptoms]
         self._column = {id_: column for column, id_ in enumerate(dictionary.conditions)}
-        self._urgency = np.array([corpus.conditions[id_].urgency for id_ in dictionary.conditions])
+        self._urgency = np.array([corpus.illness(id_).urgency for id_ in dictionary.conditions])
         self._worded = {
             id_ for id_ in corpus.symptoms if all(id_ in language.symptoms for language in corpus.languages.values())
         }
@@ -160,9 +160,11 @@ class Questioner:
         if not fertile or findings.patient.pregnant is not None or findings.present & {"recent_birth", "periods_ended"}:
             return False
         raised = self._rules.raised_by(facts_of(findings), {"pregnant": 1.0}, above=assessment.urgency or Urgency.SELF_CARE)
-        supposed = self._classifier.score(replace(findings, patient=replace(findings.patient, pregnant=True)))
-        needs = [column for id_, column in self._column.items() if self._corpus.conditions[id_].pregnancy == "needed"]
-        return raised is not None or (supposed is not None and supposed.probabilities[needs].sum() > 0.15)
+        if raised is not None:
+            return True
+        supposed = self._classifier.clues(replace(findings, patient=replace(findings.patient, pregnant=True)))
+        needs = [column for id_, column in self._column.items() if self._corpus.illness(id_).pregnancy == "needed"]
+        return supposed is not None and supposed.probabilities(self._corpus.calibration)[needs].sum() > 0.15
 
     def _duration_matters(self, assessment: Assessment) -> bool:
         findings = assessment.findings

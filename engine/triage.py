@@ -1,6 +1,7 @@
 """The engine: reads a message, assesses what is known, and chooses what to ask."""
 
 from collections.abc import Collection, Sequence
+from copy import copy
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -12,15 +13,16 @@ from engine.findings import Findings
 from engine.knowledge.expressions import facts_of
 from engine.knowledge.loader import DOCUMENT_LANGUAGE
 from engine.knowledge.model import Corpus, Kind
-from engine.method.classifier import Classifier, Scores, Stages
+from engine.method.classifier import Classifier, Stages
 from engine.method.dictionary import Dictionary, Sample
+from engine.method.nnsd import Floats
 from engine.questions import Questioner
 from engine.reading.reader import Reader, Reading
 
-import os, json
-H = dict(conf=0.75, e=0.5, t=0.4, s=0.4, other=0.7); H.update(json.loads(os.environ.get("H", "{}")))
-
 RANKED = 20
+_CONFIDENT = 0.85
+_UNSURE = 0.25  # when all our conditions together have less belief than this
+_ENOUGH = {Urgency.EMERGENCY: 0.5, Urgency.TODAY: 0.4, Urgency.SOON: 0.4}  # belief that calls for each level
 _UNDER_FIVE = 5
 
 
@@ -31,17 +33,25 @@ class Evidence:
 
 
 class Engine:
-    def __init__(self, corpus: Corpus, stages: Stages = Stages()) -> None:
+    def __init__(self, corpus: Corpus) -> None:
         """Learns from the corpus, which takes seconds. `engine.store.load_engine` keeps the result."""
         self.corpus = corpus
         self._rules = DangerRules(corpus)
         self._reader = Reader(corpus, self._rules.alarming)
         self._measured = [(id_, s.measured) for id_, s in corpus.symptoms.items() if s.measured]
-        samples = (Sample.of(d.condition, self.read(d.text, language=DOCUMENT_LANGUAGE)) for d in corpus.documents)
+        texts = [(document.condition, document.text) for document in corpus.documents]
+        texts += [(id_, text) for id_, lookalike in corpus.lookalikes.items() for text in lookalike.presentations]
+        samples = (Sample.of(id_, self.read(text, language=DOCUMENT_LANGUAGE)) for id_, text in texts)
         self.dictionary = Dictionary(corpus, samples)
-        self.classifier = Classifier(corpus, self.dictionary, stages)
-        self._questioner = Questioner(corpus, self.classifier, self._rules)
-        self._urgencies = np.array([corpus.conditions[id_].urgency for id_ in self.dictionary.conditions])
+        self._classify_with(Stages())
+        self._urgencies = np.array([corpus.illness(id_).urgency for id_ in self.dictionary.conditions])
+        self._named = np.flatnonzero([id_ in corpus.conditions for id_ in self.dictionary.conditions])
+
+    def with_stages(self, stages: Stages) -> "Engine":
+        """A copy with some stages turned off, for experiments."""
+        engine = copy(self)
+        engine._classify_with(stages)
+        return engine
 
     def diagnose(self, text: str) -> Assessment:
         """Assess one message by itself."""
@@ -64,23 +74,18 @@ class Engine:
         if not (findings.present or findings.named or findings.about_health):
             return Assessment(Status.UNRECOGNISED, None, language, findings)
         fired = self._rules.fired(findings)
-        scores = self.classifier.score(findings)
-        status = _status(scores)
         levels = [rule.urgency for rule in fired]
-        if scores:
-            levels.append(self._needed(scores))
+        ranking: tuple[Candidate, ...] = ()
+        if clues := self.classifier.clues(findings):
+            probabilities = clues.probabilities(self.corpus.calibration)
+            ranking = self._ranking(probabilities, clues.residuals)
+            levels.append(self._needed(probabilities))
+        status = _status(ranking)
         if status is Status.UNSURE:
             frail = findings.patient.pregnant or facts_of(findings).get("age", _UNDER_FIVE) < _UNDER_FIVE
             levels.append(Urgency.TODAY if frail else Urgency.SOON)
-        return Assessment(
-            status,
-            max(levels),
-            language,
-            findings,
-            danger=tuple(rule.id for rule in fired),
-            bags=scores.bags if scores else {},
-            ranking=self._ranking(scores) if scores else (),
-        )
+        danger = tuple(rule.id for rule in fired)
+        return Assessment(status, max(levels), language, findings, danger, clues.bags if clues else {}, ranking)
 
     def next_question(self, assessment: Assessment, asked: Sequence[Question] = ()) -> Question | None:
         """None when it is time to advise."""
@@ -110,6 +115,10 @@ class Engine:
         supporting = self.classifier.most_exact(usual(findings.present, 0.12))
         return Evidence(strongest(supporting), strongest(usual(findings.absent, 0.35)))
 
+    def _classify_with(self, stages: Stages) -> None:
+        self.classifier = Classifier(self.corpus, self.dictionary, stages)
+        self._questioner = Questioner(self.corpus, self.dictionary, self.classifier, self._rules)
+
     def _completed(self, findings: Findings) -> Findings:
         """Adds what measured values show, and drops stored ids that this corpus lacks."""
         facts = facts_of(findings) if findings.measures else {}
@@ -118,25 +127,22 @@ class Engine:
         absent = findings.absent.intersection(self.corpus.symptoms) - present
         return replace(findings, present=present, absent=absent)
 
-    def _needed(self, scores: Scores) -> Urgency:
-        """The highest urgency that enough of the plausible conditions need."""
-        shares = scores.probabilities / scores.probabilities.sum()
-        for level, enough in ((Urgency.EMERGENCY, H["e"]), (Urgency.TODAY, H["t"]), (Urgency.SOON, H["s"])):
-            # Sending someone to hospital takes real belief in a condition, not only the lack of a better guess.
-            believed = scores.probabilities if level is Urgency.EMERGENCY else shares
-            if believed[self._urgencies >= level].sum() >= enough:
+    def _needed(self, probabilities: Floats) -> Urgency:
+        """The highest urgency that enough of the plausible illnesses need."""
+        for level, enough in _ENOUGH.items():
+            # Sending someone to hospital takes real belief in an illness, not only the lack of a better guess.
+            whole = 1 if level is Urgency.EMERGENCY else probabilities.sum()
+            if probabilities[self._urgencies >= level].sum() >= enough * whole:
                 return level
         return Urgency.SELF_CARE
 
-    def _ranking(self, scores: Scores) -> tuple[Candidate, ...]:
-        order = np.argsort(-scores.probabilities, kind="stable")[:RANKED]
-        return tuple(
-            Candidate(self.dictionary.conditions[i], float(scores.probabilities[i]), float(scores.residuals[i]))
-            for i in order
-        )
+    def _ranking(self, probabilities: Floats, residuals: Floats) -> tuple[Candidate, ...]:
+        best = self._named[np.argsort(-probabilities[self._named], kind="stable")[:RANKED]]
+        conditions = self.dictionary.conditions
+        return tuple(Candidate(conditions[i], float(probabilities[i]), float(residuals[i])) for i in best)
 
 
-def _status(scores: Scores | None) -> Status:
-    if scores is None or 1 - scores.probabilities.sum() > H["other"]:
+def _status(ranking: Sequence[Candidate]) -> Status:
+    if sum(row.probability for row in ranking) < _UNSURE:
         return Status.UNSURE
-    return Status.CONFIDENT if scores.probabilities.max() >= H["conf"] else Status.AMBIGUOUS
+    return Status.CONFIDENT if ranking[0].probability >= _CONFIDENT else Status.AMBIGUOUS

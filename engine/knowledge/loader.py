@@ -1,7 +1,9 @@
 """Reads the bundled corpus, with a clinic's own folder laid over it."""
 
+import glob
 from collections import Counter
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from pathlib import Path
 from typing import TypeVar
 
@@ -10,8 +12,8 @@ import regex
 import corpus as bundled
 from engine.errors import LakshanError
 from engine.knowledge import rows
-from engine.knowledge.model import Concept, Condition, Corpus, Document, Language
-from engine.knowledge.references import broken_references
+from engine.knowledge.model import Concept, Condition, Corpus, Document, Language, Lookalike
+from engine.knowledge.references import broken_references, missing_wording
 from engine.tables import Row, read_csv, read_text
 
 T = TypeVar("T")
@@ -19,6 +21,11 @@ T = TypeVar("T")
 BUNDLED = Path(bundled.__file__).parent
 DOCUMENT_LANGUAGE = "en"
 _DOCUMENT_SUFFIXES = (".md", ".txt")
+_MEANT_SUFFIXES = (*_DOCUMENT_SUFFIXES, ".csv", ".xlsx", ".ods", ".docx", ".pdf", ".html", ".xml")
+_LAYOUT = (
+    "tables are CSV files named as in the bundled corpus, a language needs its words.csv, "
+    "and documents are .md or .txt files in documents/CONDITION/"
+)
 _SCRIPTS = ("Latn", "Deva", "Beng", "Guru", "Gujr", "Orya", "Taml", "Telu", "Knda", "Mlym", "Arab")
 
 
@@ -31,6 +38,8 @@ def corpus_folders(overlay: Path | None) -> tuple[Path, ...]:
 def load_corpus(folders: Sequence[Path] = (BUNDLED,)) -> Corpus:
     """Later folders add to earlier ones, and replace their rows by id. Stops at the first fault."""
     corpus, faults = inspect_corpus(folders)
+    if not faults and len(folders) > 1:  # the tests hold the bundled corpus to this
+        faults = list(missing_wording(corpus))
     if faults:
         raise LakshanError(faults[0])
     return corpus
@@ -43,14 +52,16 @@ def inspect_corpus(folders: Sequence[Path]) -> tuple[Corpus, list[str]]:
     blocks = files.table("concepts.csv", ("id", "kind"), rows.concept, replaceable=False)
     files.faults += [f"{blocks[id_].place}: {id_} is also a symptom" for id_ in blocks if id_ in symptoms]
     concepts: dict[str, Concept] = {**blocks, **symptoms}
-    conditions = files.table("conditions.csv", ("id", "name"), rows.condition)
+    conditions = files.table("conditions.csv", ("id",), rows.condition)
     documents = tuple(files.documents())
+    lookalikes = files.table("lookalikes.csv", ("id", "urgency", "presentations"), rows.lookalike)
     for document in documents:
-        name = document.condition.replace("_", " ").capitalize()
-        conditions.setdefault(document.condition, Condition(document.place, document.condition, name))
+        if document.condition not in conditions:
+            conditions[document.condition] = _undescribed(document, lookalikes.get(document.condition))
     tags = sorted({path.parent.name for path in files.matching("languages/*/words.csv")})
     corpus = Corpus(
         conditions=conditions,
+        lookalikes={id_: found for id_, found in lookalikes.items() if id_ not in conditions},
         symptoms=symptoms,
         concepts=concepts,
         lineage={id_: _lineage(id_, concepts) for id_ in concepts},
@@ -61,7 +72,17 @@ def inspect_corpus(folders: Sequence[Path]) -> tuple[Corpus, list[str]]:
         languages={tag: files.language(tag) for tag in tags},
         calibration=files.table("calibration.csv", ("id", "weight"), rows.weight),
     )
-    return corpus, [*files.faults, *broken_references(corpus)]
+    # A row that did not load would otherwise be reported again wherever its id is used.
+    return corpus, [*files.faults, *files.overlooked()] or list(broken_references(corpus))
+
+
+def _undescribed(document: Document, lookalike: Lookalike | None) -> Condition:
+    """A condition known only by its documents. Giving a lookalike documents never makes it less urgent."""
+    plain = Condition(document.place, document.condition, document.condition.replace("_", " ").capitalize())
+    if lookalike is None:
+        return plain
+    known = lookalike.condition
+    return replace(known, place=plain.place, urgency=max(known.urgency, plain.urgency), sensitive=True)
 
 
 class _Files:
@@ -69,25 +90,35 @@ class _Files:
 
     def __init__(self, folders: Sequence[Path]) -> None:
         self._folders = folders
+        self._opened: set[Path] = set()
         self.faults: list[str] = []
 
     def matching(self, pattern: str) -> Iterator[Path]:
         for folder in self._folders:
-            yield from sorted(path for path in folder.glob(pattern) if not path.name.startswith((".", "~")))
+            yield from _visible(folder, pattern)
+
+    def overlooked(self) -> Iterator[str]:
+        """A clinic's files that were surely meant to be read, but are misnamed or misplaced."""
+        tables = {path.stem for path in self._opened if path.parent == self._folders[0]}
+        opened = {path.with_suffix("") for path in self._opened}  # a workbook may lie beside its CSV
+        for folder in self._folders[1:]:
+            meant = [path for path in _visible(folder, "*") if path.name.partition(".")[0].lower() in tables]
+            for path in (*meant, *_visible(folder, "[lL]anguages/**/*"), *_visible(folder, "[dD]ocuments/**/*")):
+                if path.suffix.lower() in _MEANT_SUFFIXES and path.with_suffix("") not in opened:
+                    yield f"{path}: would not be read; {_LAYOUT}"
 
     def rows(self, pattern: str, columns: Sequence[str]) -> Iterator[tuple[Path, Row]]:
         for path in self.matching(pattern):
+            self._opened.add(path)
             try:
                 yield from ((path, row) for row in read_csv(path, columns))
             except LakshanError as error:
                 self.faults.append(str(error))
 
-    def parsed(
-        self, pattern: str, columns: Sequence[str], parse: Callable[[Row], T]
-    ) -> Iterator[tuple[Path, T]]:
-        for path, row in self.rows(pattern, columns):
+    def parsed(self, pattern: str, columns: Sequence[str], parse: Callable[[Row], T]) -> Iterator[T]:
+        for _, row in self.rows(pattern, columns):
             try:
-                yield path, parse(row)
+                yield parse(row)
             except ValueError as error:
                 self.faults.append(f"{row.place}: {error}")
 
@@ -96,18 +127,24 @@ class _Files:
     ) -> dict[str, T]:
         """Rows by id. What danger rules stand on is not replaceable, so an overlay cannot weaken them."""
         table: dict[str, T] = {}
-        origins: dict[str, Path] = {}
-        for path, (row, id_, value) in self.parsed(pattern, columns, lambda r: (r, rows.id_of(r), parse(r))):
-            if id_ in origins and (not replaceable or origins[id_].parent == path.parent):
-                self.faults.append(f"{row.place}: {id_} is already defined in {origins[id_]}")
-            else:
-                table[id_], origins[id_] = value, path
+        earlier: dict[str, tuple[Path, Row]] = {}
+        for path, row in self.rows(pattern, columns):
+            try:
+                if (id_ := rows.id_of(row)) in earlier:
+                    origin, old = earlier[id_]
+                    if not replaceable or origin.parent == path.parent:
+                        raise ValueError(f"{id_} is already defined at {old.place}")
+                    row = rows.laid_over(old, row)
+                table[id_], earlier[id_] = parse(row), (path, row)
+            except ValueError as error:
+                self.faults.append(f"{row.place}: {error}")
         return table
 
     def documents(self) -> Iterator[Document]:
         for path in self.matching("documents/*/*"):
             if path.suffix.lower() not in _DOCUMENT_SUFFIXES:
                 continue
+            self._opened.add(path)
             if not rows.ID.fullmatch(path.parent.name):
                 self.faults.append(f"{path.parent}: name the folder with an id, such as scrub_typhus")
                 continue
@@ -117,8 +154,8 @@ class _Files:
                 self.faults.append(str(error))
 
     def language(self, tag: str) -> Language:
-        folder = f"languages/{tag}"
-        entries = tuple(entry for _, entry in self.parsed(f"{folder}/words.csv", ("id", "words"), rows.entry))
+        folder = f"languages/{glob.escape(tag)}"
+        entries = tuple(self.parsed(f"{folder}/words.csv", ("id", "words"), rows.entry))
         messages = self.table(f"{folder}/messages/*.csv", ("id", "text"), lambda r: (r.place, rows.message(r)))
         return Language(
             tag=tag,
@@ -129,6 +166,10 @@ class _Files:
             messages={id_: text for id_, (_, text) in messages.items()},
             message_places={id_: place for id_, (place, _) in messages.items()},
         )
+
+
+def _visible(folder: Path, pattern: str) -> list[Path]:
+    return sorted(path for path in folder.glob(pattern) if not path.name.startswith((".", "~")))
 
 
 def _script(text: str) -> str:

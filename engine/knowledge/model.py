@@ -78,6 +78,14 @@ class Condition:
 
 
 @dataclass(frozen=True)
+class Lookalike:
+    """An illness that we never name. It only takes belief from the conditions it resembles, and counts towards urgency."""
+
+    condition: Condition
+    presentations: tuple[str, ...]
+
+
+@dataclass(frozen=True)
 class Rule:
     place: str
     id: str
@@ -144,6 +152,7 @@ class Language:
 @dataclass(frozen=True)
 class Corpus:
     conditions: Mapping[str, Condition]
+    lookalikes: Mapping[str, Lookalike]
     symptoms: Mapping[str, Symptom]
     concepts: Mapping[str, Concept]  # the symptoms too
     lineage: Mapping[str, frozenset[str]]  # each id with all its ancestors
@@ -153,6 +162,10 @@ class Corpus:
     documents: tuple[Document, ...]
     languages: Mapping[str, Language]
     calibration: Mapping[str, float]  # how much each clue weighs; `benchmarks/calibrate.py` fits it
+
+    def illness(self, id_: str) -> Condition:
+        """A condition or a lookalike."""
+        return self.conditions.get(id_) or self.lookalikes[id_].condition
 
     def with_parents(self, ids: Iterable[str]) -> frozenset[str]:
         """Ids that the corpus no longer has, from a stored case, are dropped."""

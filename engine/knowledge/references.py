@@ -40,6 +40,20 @@ def broken_references(corpus: Corpus) -> Iterator[str]:
             yield from _unknown(wording.place, "symptom", [id_], corpus.symptoms)
 
 
+def missing_wording(corpus: Corpus) -> Iterator[str]:
+    """What a conversation could need to say in some language, and could not."""
+    english = corpus.languages["en"]
+    for language in corpus.languages.values():
+        for symptom in corpus.symptoms.values():
+            if symptom.id not in language.symptoms:
+                yield f"{symptom.place}: {symptom.id} has no label and question in {language.tag}"
+        for id_, place in english.message_places.items():
+            if id_ not in language.messages:
+                yield f"{place}: {id_} has no translation in {language.tag}"
+            elif language.variables(id_) != english.variables(id_):
+                yield f"{language.message_places[id_]}: {id_} must use the same variables as in English"
+
+
 def _symptoms(*expressions: Expression | None) -> list[str]:
     return sorted(name for expression in expressions if expression for name in expression.symptoms)
 

@@ -4,6 +4,7 @@ import math
 import re
 import string
 from collections.abc import Collection
+from dataclasses import replace
 
 from engine.assessment import Urgency
 from engine.knowledge.expressions import Expression
@@ -15,6 +16,7 @@ from engine.knowledge.model import (
     Condition,
     Entry,
     Kind,
+    Lookalike,
     Recipe,
     Rule,
     Span,
@@ -26,12 +28,21 @@ from engine.tables import Row
 ID = re.compile(r"[a-z][a-z0-9_]*")
 _KINDS = [kind.value for kind in Kind]
 _MAX_INGREDIENTS = 4
+_LONGEST_NAME = 30
 
 
 def id_of(row: Row) -> str:
     if not ID.fullmatch(id_ := row["id"].lower()):
         raise ValueError(f"the id {row['id']!r} must be letters, digits and underscores")
     return id_
+
+
+def laid_over(old: Row, new: Row) -> Row:
+    """An empty cell keeps its old value, so that a row which only renames a heart attack leaves it urgent."""
+    if old["text"] and (variables := _variables(message(old))) != _variables(message(new)):
+        needed = " ".join(f"{{{name}}}" for name in sorted(variables)) or "none"
+        raise ValueError(f"this message must keep its variables: {needed}")
+    return Row(new.place, {**old.cells, **{column: cell for column, cell in new.cells.items() if cell}})
 
 
 def concept(row: Row) -> Concept:
@@ -50,13 +61,14 @@ def symptom(row: Row) -> Symptom:
 
 def condition(row: Row) -> Condition:
     plain = Condition(row.place, id_of(row), row["name"] or row["id"])
+    urgency = _urgency(row) if row["urgency"] else plain.urgency
     return Condition(
         plain.place,
         plain.id,
         plain.name,
         group=row["group"].lower() or plain.group,
         icd10=row["icd10"],
-        urgency=_urgency(row) if row["urgency"] and row["care"] else plain.urgency,
+        urgency=urgency if row["care"] else max(urgency, plain.urgency),  # no waiting without advice
         commonness=_number(row, "commonness", (1, 5), plain.commonness),
         female_share=_number(row, "female_share", (0, 1), plain.female_share),
         ages=_span(row, "ages", plain.ages),
@@ -68,6 +80,11 @@ def condition(row: Row) -> Condition:
         test=row["test"] or None,
         watch=row["watch"] or None,
     )
+
+
+def lookalike(row: Row) -> Lookalike:
+    presentations = tuple(map(str.strip, _filled(row, "presentations").split("|")))
+    return Lookalike(replace(condition(row), urgency=_urgency(row)), presentations)
 
 
 def rule(row: Row) -> Rule:
@@ -115,6 +132,8 @@ def weight(row: Row) -> float:
 
 
 def name(row: Row) -> str:
+    if len(row["name"]) > _LONGEST_NAME:
+        raise ValueError(f"the name is longer than {_LONGEST_NAME} characters, and an SMS would cut it short")
     return _filled(row, "name")
 
 
@@ -130,6 +149,10 @@ def _recipe(result: str, text: str) -> Recipe:
     if not 2 <= len(ingredients) <= _MAX_INGREDIENTS:
         raise ValueError(f"the recipe {text.strip()!r} needs 2 to {_MAX_INGREDIENTS} ingredients")
     return Recipe(result, ingredients, tight="&" in text)
+
+
+def _variables(text: str) -> set[str]:
+    return {name for _, name, _, _ in string.Formatter().parse(text) if name}
 
 
 def _filled(row: Row, column: str) -> str:

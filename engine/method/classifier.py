@@ -1,6 +1,6 @@
 """The default method: expand by BoS, code over NNSD-weighted atoms, and turn residuals into probabilities."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -12,11 +12,11 @@ from engine.method.dictionary import Dictionary
 from engine.method.nnsd import Floats
 from engine.method.priors import Priors
 
-import os, json
-H = dict(unm=0.25, den=0.7, ridge=0.3, cand=60, bag=0.5, fl=0.004, fl2=0.1, yes=0.8, gen=0.5, ln=0.5); H.update(json.loads(os.environ.get("H", "{}")))
-
-CLUES = ("residual", "reported", "ticked", "denied", "expanded", "named", "commonness", "age", "sex", "pregnancy", "duration")
-OTHER_CLUES = ("other", "other_per_symptom")
+_GENERAL_WEIGHT = 0.5  # of "pain" beside "knee pain"
+_UNMENTIONED, _DENIED = 0.25, 1.0  # how far an atom is blamed for a symptom that the patient lacks
+_BAG_WEIGHT = 0.5
+_RIDGE = 0.5
+_ATOMS_CODED = 32
 
 
 @dataclass(frozen=True)
@@ -25,129 +25,127 @@ class Stages:
 
     nnsd: bool = True  # off: every symptom weighs the same
     bos: bool = True  # off: no keyword is expanded
-    src: bool = True  # off: no coding, so only the symptom rates rank the conditions
+    src: bool = True  # off: nothing is coded, so there are no residuals
 
 
 @dataclass(frozen=True)
-class Scores:
-    probabilities: Floats  # (conditions,); what they leave of 1 is the chance of some other illness
+class Clues:
+    """What speaks for each of the dictionary's conditions and, last, for an illness that it lacks."""
+
+    scores: Mapping[str, Floats]  # by the names in corpus/calibration.csv; each (conditions + 1,)
+    ruled_out: Floats  # (conditions + 1,)
     residuals: Floats  # (conditions,), from 0 for a perfect fit to 1 for none
     bags: Mapping[str, tuple[str, ...]]
 
+    def probabilities(self, calibration: Mapping[str, float]) -> Floats:
+        """(conditions,). What they leave of 1 is the chance of some other illness."""
+        logits = self.ruled_out + sum(calibration.get(name, 0.0) * score for name, score in self.scores.items())
+        odds = np.exp(logits - logits.max())
+        return np.asarray(odds[:-1] / odds.sum())
+
 
 class Classifier:
-    def __init__(self, corpus: Corpus, dictionary: Dictionary, stages: Stages = Stages()) -> None:
-        self._corpus, self.dictionary, self._stages = corpus, dictionary, stages
-        self.priors = Priors([corpus.conditions[id_] for id_ in dictionary.conditions])
-        self._calibration = np.array([corpus.calibration.get(clue, 0.0) for clue in (*CLUES, *OTHER_CLUES)])
+    def __init__(self, corpus: Corpus, dictionary: Dictionary, stages: Stages) -> None:
+        self._corpus, self._dictionary, self._stages = corpus, dictionary, stages
+        self._priors = Priors([corpus.illness(id_) for id_ in dictionary.conditions])
+        self._outside = np.array([*(id_ in corpus.lookalikes for id_ in dictionary.conditions), True], float)
         general = np.array([corpus.symptoms[id_].kind is Kind.GENERAL for id_ in dictionary.symptoms])
-        self._weights = np.where(general, H["gen"], 1.0) * (dictionary.weights if stages.nnsd else 1.0)
+        self._weights = np.where(general, _GENERAL_WEIGHT, 1.0) * (dictionary.weights if stages.nnsd else 1.0)
         atoms = dictionary.counts * self._weights[:, None].astype(np.float32)
         self._atoms = atoms / np.linalg.norm(atoms, axis=0)
-        overall = dictionary.rates.mean(axis=1, keepdims=True)
-        rates = dictionary.rates + H["fl"] + H["fl2"] * overall
+        hallmarks = dictionary.rates**2 * self._weights[:, None]
+        self._hallmarks = hallmarks / hallmarks.sum(axis=0)
+        # Anyone may have any symptom, and people tick wrongly, so no answer is ever certain.
+        anyone = 0.2 * dictionary.rates.mean(axis=1, keepdims=True) + 0.01
+        self.yes_rates = np.minimum(0.8 * dictionary.rates + anyone, 0.85)
         # Someone with many symptoms is less likely to mention any one of them.
-        breadth = dictionary.rates[~general].sum(axis=0)
-        told = rates / (breadth / breadth.mean()) ** H["ln"]
-        self._told = np.log(told / told.mean(axis=1, keepdims=True))
-        # People tick wrongly, so no answer is ever certain.
-        self.yes_rates = np.clip(H["yes"] * dictionary.rates + H["fl2"] * overall + 0.015, 0, 0.85)
-        self._yes = np.log(self.yes_rates / self.yes_rates.mean(axis=1, keepdims=True))
-        self._no = np.log((1 - self.yes_rates) / (1 - self.yes_rates).mean(axis=1, keepdims=True))
+        self._told = _log_ratio((dictionary.rates + anyone) / np.sqrt(dictionary.rates.sum(axis=0)))
+        self._yes, self._no = _log_ratio(self.yes_rates), _log_ratio(1 - self.yes_rates)
 
-    def score(self, findings: Findings) -> Scores | None:
+    def clues(self, findings: Findings) -> Clues | None:
         """None when nothing reported occurs in any document."""
-        weighed = self.clues(findings)
-        if weighed is None:
-            return None
-        clues, residuals, bags = weighed
-        logits = self._calibration @ clues + np.append(self.priors.ruled_out(findings), 0)
-        odds = np.exp(logits - logits.max())
-        return Scores(odds[:-1] / odds.sum(), residuals, bags)
-
-    def clues(self, findings: Findings) -> tuple[Floats, Floats, dict[str, tuple[str, ...]]] | None:
-        """What the calibration weighs, as (clues, conditions + 1), with the residuals and the bags.
-
-        The last column is for every illness outside the corpus.
-        """
-        row, conditions = self.dictionary.row, self.dictionary.conditions
+        row = self._dictionary.row
         keywords = self.most_exact(findings.present)
-        bags = self._expand(keywords, findings)
+        bags = self._bags(keywords, findings)
         expanded = self._expansion(keywords, bags, findings)
-        reported = [row[id_] for id_ in self.most_exact(findings.present.intersection(row))]
-        if not reported and not expanded:
+        known = findings.present.intersection(row)
+        if not known and not expanded:
             return None
-        ticked = [r for r in reported if self.dictionary.symptoms[r] in findings.ticked]
-        told = [r for r in reported if r not in ticked]
-        denied = self._denied(findings)
-        residuals = self._residuals(findings, expanded, denied)
+        present, reported = sorted(row[id_] for id_ in known), self.most_exact(known)
+        denied, ruled_out = self._denied(findings), self._priors.ruled_out(findings)
+        residuals = self._residuals(present, expanded, denied, possible=ruled_out == 0)
         # Symptoms that go together are not separate proofs, so each further one counts for less.
-        damping = max(len(reported), 1) ** -H.get("damp", 0.25)
-        clues = {
+        damping = max(len(reported), 1) ** -0.3
+        scores = {
             "residual": 1 - residuals**2,
-            "reported": self._told[told].sum(axis=0) * damping,
-            "ticked": self._yes[ticked].sum(axis=0) * damping,
+            "reported": damping * self._told[[row[id_] for id_ in reported if id_ not in findings.ticked]].sum(axis=0),
+            "ticked": damping * self._yes[[row[id_] for id_ in reported if id_ in findings.ticked]].sum(axis=0),
             "denied": self._no[denied].sum(axis=0),
+            "hallmarks": self._hallmarks[present].sum(axis=0),
             "expanded": np.array(list(expanded.values())) @ self._told[list(expanded)],
-            "named": np.isin(conditions, list(findings.named)) if findings.named else np.zeros(len(conditions)),
-            "commonness": self.priors.commonness,
-            "age": self.priors.age(findings),
-            "sex": self.priors.sex(findings),
-            "pregnancy": self.priors.pregnancy(findings),
-            "duration": self.priors.duration(findings),
+            "named": np.array([id_ in findings.named for id_ in self._dictionary.conditions], float),
         }
-        matrix = np.zeros((len(CLUES) + len(OTHER_CLUES), len(conditions) + 1))
-        matrix[: len(CLUES), :-1] = [clues[name] for name in CLUES]
-        for name in ("age", "duration"):
-            matrix[CLUES.index(name), -1] = clues[name].mean()
-        matrix[len(CLUES) :, -1] = 1, len(reported) * damping
-        return matrix, residuals, bags
+        scores = {name: np.append(score, 0) for name, score in scores.items()}
+        scores |= {name: np.append(s, s.mean()) for name, s in self._priors.scores(findings).items()}
+        other = np.append(np.zeros_like(residuals), 1)
+        scores |= {
+            "lookalike": self._outside - other,
+            "other": other,
+            "other_per_symptom": other * len(reported) * damping,
+            "outside_per_unread_word": self._outside * np.log1p(findings.unread_words),
+        }
+        return Clues(scores, np.append(ruled_out, 0), residuals, bags)
 
     def most_exact(self, symptoms: frozenset[str]) -> list[str]:
         """The symptoms less their parents."""
         lineage = self._corpus.lineage
         return sorted(symptoms.difference(*(lineage[id_] - {id_} for id_ in symptoms)))
 
-    def _expand(self, keywords: list[str], findings: Findings) -> dict[str, tuple[str, ...]]:
+    def _bags(self, keywords: Sequence[str], findings: Findings) -> dict[str, tuple[str, ...]]:
         if not self._stages.bos:
             return {}
-        bags = {id_: self.dictionary.bags[id_] for id_ in keywords if id_ in self.dictionary.bags}
-        for condition in sorted(findings.named.intersection(self.dictionary.conditions)):
-            bags.setdefault(condition, tuple(id_ for id_, _ in self.dictionary.typical(condition)))
+        dictionary = self._dictionary
+        bags = {id_: dictionary.bags[id_] for id_ in keywords if id_ in dictionary.bags}
+        for condition in sorted(findings.named.intersection(dictionary.conditions)):
+            bags.setdefault(condition, tuple(id_ for id_, _ in dictionary.typical(condition)))
         return bags
 
     def _expansion(
-        self, keywords: list[str], bags: Mapping[str, tuple[str, ...]], findings: Findings
+        self, keywords: Sequence[str], bags: Mapping[str, Sequence[str]], findings: Findings
     ) -> dict[int, float]:
         """The weight of each row that only a bag gives. It fades as real evidence grows."""
         exact = sum(self._corpus.symptoms[id_].kind is not Kind.GENERAL for id_ in keywords)
-        weight = H["bag"] / (1 + exact + len(findings.absent) / 4) ** 2
+        weight = _BAG_WEIGHT / (1 + exact + len(findings.absent) / 4) ** 2
         terms = {term for bag in bags.values() for term in bag} - findings.present - findings.absent
-        return {self.dictionary.row[term]: weight for term in sorted(terms) if term in self.dictionary.row}
+        return {self._dictionary.row[term]: weight for term in sorted(terms.intersection(self._dictionary.row))}
 
     def _denied(self, findings: Findings) -> list[int]:
         """Denying a cough denies a dry cough, so only the broadest denial counts."""
-        lineage, row = self._corpus.lineage, self.dictionary.row
+        lineage, row = self._corpus.lineage, self._dictionary.row
         absent = findings.absent.intersection(row)
         return sorted(row[id_] for id_ in absent if len(lineage[id_] & absent) == 1)
 
-    def _residuals(self, findings: Findings, expanded: Mapping[int, float], denied: list[int]) -> Floats:
-        count = len(self.dictionary.conditions)
+    def _residuals(
+        self, present: list[int], expanded: Mapping[int, float], denied: list[int], possible: Floats
+    ) -> Floats:
+        count, condition_of = len(self._dictionary.conditions), self._dictionary.condition_of
         if not self._stages.src:
             return np.ones(count)
-        query, attention = np.zeros(len(self._weights)), np.full(len(self._weights), H["unm"])
-        present = [self.dictionary.row[id_] for id_ in findings.present.intersection(self.dictionary.row)]
+        query = np.zeros(len(self._weights))
         query[list(expanded)] = list(expanded.values())
-        query[present] = attention[present] = 1
-        attention[denied] = H["den"]
-        attention = np.maximum(attention, query)
+        query[present] = 1
+        attention = np.maximum(query, _UNMENTIONED)
+        attention[denied] = _DENIED
         query *= self._weights
         query /= np.linalg.norm(query)
-        # Only the atoms most like the query can enter a sparse code, which keeps the cost flat.
+        # Only the atoms most like the query could enter a sparse code. Coding no others keeps the cost flat.
         rows = np.flatnonzero(query)
-        possible = self.priors.ruled_out(findings)[self.dictionary.condition_of] == 0
-        likeness = (query[rows] @ self._atoms[rows]) * possible
-        chosen = np.argsort(-likeness, kind="stable")[: H["cand"]]
+        likeness = (query[rows] @ self._atoms[rows]) * possible[condition_of]
+        chosen = np.argsort(-likeness, kind="stable")[:_ATOMS_CODED]
         atoms = self._atoms[:, chosen] * attention[:, None]
-        code = src.non_negative_code(atoms, query, H["ridge"])
-        return src.residuals(atoms, code, query, self.dictionary.condition_of[chosen], count)
+        return src.residuals(atoms, src.non_negative_code(atoms, query, _RIDGE), query, condition_of[chosen], count)
+
+
+def _log_ratio(rates: Floats) -> Floats:
+    """(symptoms, conditions): how much likelier each is in that condition than in all."""
+    return np.asarray(np.log(rates / rates.mean(axis=1, keepdims=True)))

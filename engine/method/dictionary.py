@@ -12,8 +12,7 @@ from engine.method.bos import BAG_SIZE, Collocations
 from engine.method.nnsd import Floats
 from engine.reading.reader import Reading
 
-import os, json
-H = dict(parent=0.5, floor=0.02, sib=0.05, wpow=0.5); H.update(json.loads(os.environ.get("H", "{}")))
+_FROM_PARENT = 0.3  # how far a condition's cough makes a dry cough likely when no document has one
 
 
 @dataclass(frozen=True)
@@ -31,7 +30,10 @@ class Sample:
 
 
 class Dictionary:
-    """Arrays are indexed by `symptoms` (rows), `conditions` and atoms, one atom to a document."""
+    """Arrays are indexed by `symptoms` (rows), `conditions` and atoms, one atom to a document.
+
+    The conditions include the lookalikes.
+    """
 
     def __init__(self, corpus: Corpus, samples: Iterable[Sample]) -> None:
         by_condition: dict[str, list[Sample]] = defaultdict(list)
@@ -39,7 +41,7 @@ class Dictionary:
             if sample.symptoms:
                 by_condition[sample.condition].append(sample)
         # Related conditions stand together, so that a symptom of one group counts as clustered.
-        self.conditions = tuple(sorted(by_condition, key=lambda id_: (corpus.conditions[id_].group, id_)))
+        self.conditions = tuple(sorted(by_condition, key=lambda id_: (corpus.illness(id_).group, id_)))
         ordered = [sample for id_ in self.conditions for sample in by_condition[id_]]
         counts = [Counter(id_ for found in s.symptoms for id_ in corpus.lineage[found]) for s in ordered]
         self.symptoms = tuple(sorted({id_ for count in counts for id_ in count}))
@@ -73,11 +75,11 @@ class Dictionary:
         return dict(places)
 
     def _weight(self, symptom: str) -> float:
-        """From 0 for a symptom spread at random to 1 for one found in a single place."""
+        """Least for a symptom spread at random, and 1 for one found in a single place."""
         gaps = self.gaps(symptom)
         # With n occurrences rho cannot pass sqrt(n), so the share of that is what compares across counts.
         share = (1 + nnsd.clustering(gaps) ** 2) / (2 + gaps.size)
-        return float(np.clip(1 + np.log(min(share, 1)) / np.log(len(self.conditions) + 1), 0.1, 1)) ** H["wpow"]
+        return float(np.sqrt(np.clip(1 + np.log(share) / np.log(len(self.conditions) + 1), 0.1, 1)))
 
     def _rates(self, corpus: Corpus) -> Floats:
         """(symptoms, conditions): the share of patients with each symptom, smoothed towards its parents'."""
@@ -87,9 +89,9 @@ class Dictionary:
         overall = seen.mean(axis=1)
         for id_ in sorted(self.symptoms, key=lambda id_: len(corpus.lineage[id_])):
             row = self.row[id_]
-            parents = [self.row[parent] for parent in corpus.symptoms[id_].parents]
-            inherited = max((rates[p] * overall[row] / overall[p] for p in parents), key=np.sum, default=overall[row])
-            rates[row] = seen[row] + H["parent"] * (1 - seen[row]) * inherited if parents else seen[row]
+            if parents := [self.row[parent] for parent in corpus.symptoms[id_].parents]:
+                nearest = min(parents, key=lambda parent: overall[parent])
+                rates[row] += _FROM_PARENT * (1 - seen[row]) * rates[nearest] * overall[row] / overall[nearest]
         return rates
 
     def _bags(self, corpus: Corpus, samples: Sequence[Sample]) -> dict[str, tuple[str, ...]]:

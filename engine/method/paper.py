@@ -13,7 +13,7 @@ from engine.method.bos import Collocations
 from engine.reading.text import tokenise
 
 GROUPS = ("heart", "diabetes", "diarrhoea", "lung")
-_SYMPTOMS_PER_CLASS = 20  # the paper's four classes share a vocabulary of 70
+_SYMPTOMS_PER_CLASS = 30  # the paper's four classes share a vocabulary of 70
 _FEWEST_OCCURRENCES = 5
 _GRAMMAR = {"filler", "and", "or", "but", "with", "is", "not", "since", "self", "he", "she", "cannot", "now"}
 
@@ -30,23 +30,19 @@ class PaperClassifier:
         self._stop_words = frozenset(stop_words)
         self.classes = tuple(documents)
         streams = {name: [self._words(text) for text in texts] for name, texts in documents.items()}
-        joined = {name: [word for stream in streams[name] for word in stream] for name in self.classes}
-        self._counts = Counter(word for words in joined.values() for word in words)
-        self.rho: dict[str, float] = {}  # of each word, in the class that uses it most
-        uses: Counter[str] = Counter()
+        counts = [Counter(word for stream in streams[name] for word in stream) for name in self.classes]
+        self._counts: Counter[str] = sum(counts, Counter())
+        places = nnsd.positions(word for name in self.classes for stream in streams[name] for word in stream)
+        self.rho = {word: nnsd.rho(nnsd.spacings(at)) for word, at in places.items()}
         symptoms: set[str] = set()
-        for words in joined.values():
-            places = nnsd.positions(words)
-            rhos = {word: nnsd.rho(nnsd.spacings(at)) for word, at in places.items()}
-            frequent = [word for word, at in places.items() if len(at) >= _FEWEST_OCCURRENCES]
-            symptoms.update(sorted(frequent, key=lambda word: -rhos[word])[:_SYMPTOMS_PER_CLASS])
-            for word, at in places.items():
-                if len(at) > uses[word]:
-                    uses[word], self.rho[word] = len(at), rhos[word]
+        for count in counts:
+            frequent = [word for word, uses in count.items() if uses >= _FEWEST_OCCURRENCES]
+            symptoms.update(sorted(frequent, key=lambda word: -self.rho[word])[:_SYMPTOMS_PER_CLASS])
         self.vocabulary = tuple(sorted(symptoms))
-        counts = [Counter(joined[name]) for name in self.classes]
         self.matrix = np.log1p([[count[word] for word in self.vocabulary] for count in counts])  # the DSM
-        self._bags = Collocations(stream for name in self.classes for stream in streams[name]).bags
+        # A word seen once or twice would win any 5-gram by luck.
+        kept = ([w for w in stream if self._counts[w] >= _FEWEST_OCCURRENCES] for name in self.classes for stream in streams[name])
+        self._bags = Collocations(kept).bags
 
     @classmethod
     def from_corpus(cls, corpus: Corpus, groups: Sequence[str] = GROUPS) -> "PaperClassifier":

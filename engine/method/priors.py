@@ -15,7 +15,7 @@ _DAYS_OFFSET = 0.5
 
 class Priors:
     def __init__(self, conditions: Sequence[Condition]) -> None:
-        self.commonness = np.array([condition.commonness - 3 for condition in conditions], dtype=float)
+        self._commonness = np.array([condition.commonness - 3 for condition in conditions], dtype=float)
         self._female = np.array([condition.female_share for condition in conditions])
         self._ages = np.array([condition.ages for condition in conditions]).T
         self._usual_ages = np.log(np.array([c.usual_ages for c in conditions]).T + _AGE_OFFSET)
@@ -31,7 +31,16 @@ class Priors:
             impossible |= self._female == (0 if findings.patient.sex == "female" else 1)
         return impossible * _IMPOSSIBLE
 
-    def age(self, findings: Findings) -> Floats:
+    def scores(self, findings: Findings) -> dict[str, Floats]:
+        return {
+            "commonness": self._commonness,
+            "age": self._age(findings),
+            "sex": self._sex(findings),
+            "pregnancy": self._pregnancy(findings),
+            "duration": self._duration(findings),
+        }
+
+    def _age(self, findings: Findings) -> Floats:
         patient = findings.patient
         if patient.age_years is not None:
             return _fit(np.log(patient.age_years + _AGE_OFFSET), self._usual_ages, 0.3)
@@ -40,19 +49,19 @@ class Priors:
         fits = _fit(np.log(ages + _AGE_OFFSET)[:, None], self._usual_ages, 0.3)
         return np.asarray(np.log(np.exp(fits).mean(axis=0)))
 
-    def sex(self, findings: Findings) -> Floats:
+    def _sex(self, findings: Findings) -> Floats:
         if findings.patient.sex is None:
             return np.zeros_like(self._female)
         share = self._female if findings.patient.sex == "female" else 1 - self._female
         return np.asarray(np.log(2 * share.clip(0.02)))
 
-    def pregnancy(self, findings: Findings) -> Floats:
+    def _pregnancy(self, findings: Findings) -> Floats:
         pregnant = findings.patient.pregnant
         if pregnant:
             return np.asarray(1.0 * self._needs_pregnancy - self._rare_in_pregnancy)
         return np.asarray(self._needs_pregnancy * (-0.5 if pregnant is None else -1.5))
 
-    def duration(self, findings: Findings) -> Floats:
+    def _duration(self, findings: Findings) -> Floats:
         if findings.duration_days is None:
             return np.zeros_like(self._female)
         return _fit(np.log(findings.duration_days + _DAYS_OFFSET), self._usual_days, 0.7)

@@ -7,18 +7,17 @@ from scipy.optimize import linprog, nnls
 from engine.method.nnsd import Floats
 
 
-def l1_code(atoms: Floats, query: Floats, error_cost: float = 1.0) -> Floats:
-    """Minimise |code|_1 + error_cost |error|_1 where atoms @ code + error = query, as a linear programme.
+def l1_code(atoms: Floats, query: Floats) -> Floats:
+    """Minimise |code|_1 where atoms @ code + error = query, as a linear programme.
 
     atoms: (terms, atoms); query: (terms,); returns (atoms,). The paper has no error term, but its
-    equation has no solution once there are more terms than atoms.
+    equation has no solution once there are more terms than atoms. Here the error is the part of the
+    query that no mix of atoms can rebuild, so it is zero whenever the paper's equation can be solved.
     """
-    terms, count = atoms.shape
-    columns = np.hstack([atoms, np.eye(terms)])
-    costs = np.concatenate([np.ones(count), np.full(terms, error_cost)])
-    solution = linprog(np.tile(costs, 2), A_eq=np.hstack([columns, -columns]), b_eq=query, method="highs").x
+    gram = atoms.T @ atoms
+    solution = linprog(np.ones(2 * len(gram)), A_eq=np.hstack([gram, -gram]), b_eq=atoms.T @ query).x
     positive, negative = np.split(solution, 2)
-    return np.asarray(positive - negative)[:count]
+    return np.asarray(positive - negative)
 
 
 def non_negative_code(atoms: Floats, query: Floats, ridge: float) -> Floats:

@@ -166,7 +166,7 @@ class _Composition:
             return inside[0]
         nearest = []
         for step in (1, -1):
-            for position, _ in zip(passage.outward(degree, step), range(8), strict=False):
+            for position in passage.outward(degree, step, 8):
                 found = [
                     term
                     for term in passage.at[position]
@@ -184,7 +184,7 @@ class _Composition:
         """Whether a detail's clause holds no other symptom for it to describe."""
         passage = self._passage
         for step in (-1, 1):
-            for position, _ in zip(passage.outward(detail, step), range(8), strict=False):
+            for position in passage.outward(detail, step, 8):
                 if passage.clause[position] != passage.clause[detail.start]:
                     break
                 for term in passage.at[position]:

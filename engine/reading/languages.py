@@ -14,6 +14,7 @@ ENGLISH = "en"
 # Scores are Zipf frequencies: log10 of a word's uses in a billion.
 _RAREST = 2.7  # rarer words are left open to correction
 _UNKNOWN = 1.5
+_LOANWORD = 3.5  # a word this common in English is taken to be English in any list
 _LISTED = 4.8
 _FUNCTION_WORD = 6.2
 _ENGLISH_IN_INDIC = 1.2  # what a borrowed word loses
@@ -52,7 +53,7 @@ class Languages:
         known = 0
         for word in words:
             if word.isascii() and word.isalpha():
-                english = self.frequency(word, ENGLISH) or _RAREST * bool(self._lexicons[ENGLISH].forms(word))
+                english = max(self.frequency(word, ENGLISH), _LOANWORD * (word in self._lexicons[ENGLISH].words))
                 own = {tag: self._romanised_score(word, tag, english) for tag in self._romanised}
                 known += bool(english or any(own.values()))
                 scores[ENGLISH] += max(english, _UNKNOWN, *(s - _INDIC_IN_ENGLISH for s in own.values()))
@@ -70,7 +71,7 @@ class Languages:
             return max(score, _FUNCTION_WORD)
         if word in lexicon.common or lexicon.forms(word):
             # The lists hold English loanwords too, and those must not make English look Indic.
-            return max(score, _LISTED) if english < 3.5 else max(score if score > english else 0, english - 0.3)
+            return max(score, _LISTED) if english < _LOANWORD else max(score if score > english else 0, english - 0.3)
         return max(score, 0.0)
 
 

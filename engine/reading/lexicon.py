@@ -107,7 +107,7 @@ class Lexicon:
         for word in sorted(self.words):
             self._by_spelling[spelling_key(word)].append(word)
             self._by_sound[sound_key(word.rstrip("*"))].append(word)
-        for key in self._by_spelling:
+        for key in dict.fromkeys(key.rstrip("*") for key in self._by_spelling):
             self._by_initial[key[:1]].append(key)
 
     def _classed(self, words: Sequence[str]) -> tuple[str, ...]:
@@ -139,11 +139,11 @@ class Lexicon:
     def guesses(self, word: str) -> list[tuple[float, str]]:
         """Listed words that sound the same or are a slip of the thumb away, with how far off each is."""
         found = []
-        for base in (word, *self._bases(word)[:2]):
+        for base in (word, *self._bases(word)[:3]):
             key, sound = spelling_key(base), sound_key(base)
             near = []
             if len(sound) >= 4 or (len(sound) == 3 and (len(key) >= 4 or not _VOWELS.search(key))):
-                near += [spelling_key(form) for form in self._by_sound.get(sound, ())]
+                near += [spelling_key(form).rstrip("*") for form in self._by_sound.get(sound, ())]
             if 5 <= len(key) <= _LONGEST_WORD:
                 slips = process.extract(
                     key, self._by_initial.get(key[0], ()), scorer=OSA.distance, score_cutoff=1 + (len(key) >= 9)
@@ -152,8 +152,9 @@ class Lexicon:
                 loose = len(key) >= 7 or self.tag == "en"
                 near += [k for k, _, _ in slips if len(k) >= 4 and (loose or _VOWELS.sub("", k) == _VOWELS.sub("", key))]
             for other in near:
-                distance = OSA.normalized_distance(key, other.rstrip("*")) + 0.05 * (base != word)
-                found += [(distance, form) for form in self._by_spelling[other] if distance <= 0.4]
+                distance = OSA.normalized_distance(key, other) + 0.05 * (base != word)
+                forms = (*self._by_spelling.get(other, ()), *self._by_spelling.get(other + "*", ()))
+                found += [(distance, form) for form in forms if distance <= 0.4]
         return found
 
     def halves(self, word: str) -> tuple[str, str] | None:

@@ -63,7 +63,7 @@ def _denied_ahead(cue: Term, passage: Passage) -> list[Term]:
     same = [
         position
         for step in (-1, 1)
-        for position, _ in zip(passage.outward(cue, step), range(6), strict=False)
+        for position in passage.outward(cue, step, 6)
         if passage.tokens[position].text == passage.tokens[cue.start].text
     ]
     return next(_items(cue, passage, 1), _Item()).phrases if same else []
@@ -85,7 +85,7 @@ def _is_content(term: Term) -> bool:
 def _items(cue: Term, passage: Passage, step: int) -> Iterator[_Item]:
     """The list that runs away from a negation, until a word that starts a new statement."""
     item, waiting, unknown = None, _Item(), 0
-    for position, _ in zip(passage.outward(cue, step), range(_LONGEST_LIST), strict=False):
+    for position in passage.outward(cue, step, _LONGEST_LIST):
         terms = passage.at[position]
         edge = position if step > 0 else position + 1
         if passage.clause[edge] != passage.clause[edge - 1]:

@@ -86,7 +86,7 @@ def _beside(term: Term, passage: Passage, step: int, *ids: str) -> bool:
 
 def _person_beside(term: Term, passage: Passage, step: int) -> Term | None:
     """The person next to a number, even across a comma: "Woman, 25"."""
-    for position, _ in zip(passage.outward(term, step), range(3), strict=False):
+    for position in passage.outward(term, step, 3):
         if people := [other for other in passage.at[position] if other.kind is Kind.PERSON]:
             return people[0]
         if not passage.has(position, "filler", "is", "pregnant"):
@@ -199,7 +199,7 @@ def _period_follows(number: Term, passage: Passage) -> bool:
 def _measures_named(number: Term, passage: Passage) -> list[str]:
     nearby: list[Term] = []
     for step, reach in ((-1, 4), (1, 2)):
-        for position, _ in zip(passage.outward(number, step), range(reach), strict=False):
+        for position in passage.outward(number, step, reach):
             terms = passage.at[position]
             if passage.has(position, "number") or any(term.kind is Kind.PERSON for term in terms):
                 break

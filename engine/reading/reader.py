@@ -68,6 +68,7 @@ class Reader:
             mentions += [Mention(id_, passage.words(part), "present") for part, id_ in unplaced]
         patient, subject = read_patient(passage, made, present, quantities)
         reported = self._corpus.with_parents(m.symptom for m in mentions if m.state == "present")
+        unknown = tuple(passage.words(term) for term in passage.phrases if term.id == UNKNOWN)
         findings = Findings(
             present=reported,
             absent=frozenset(m.symptom for m in mentions if m.state == "absent") - reported,
@@ -75,11 +76,11 @@ class Reader:
             duration_days=_duration(quantities, terms, passage),
             measures=quantities.measures,
             named=frozenset(term.id.partition(":")[2] for term in named),
+            unread_words=len(unknown),
             about_health=complaint or bool(patient.pregnant),
         )
         keywords = [(term.start, term.id) for term in present]
         keywords += [(part.start, id_) for part, id_ in vague]
-        unknown = tuple(passage.words(term) for term in passage.phrases if term.id == UNKNOWN)
         return Reading(findings, language, subject, tuple(mentions), unknown, tuple(id_ for _, id_ in sorted(keywords)))
 
     def _is_general(self, id_: str) -> bool:

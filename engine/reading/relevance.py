@@ -45,7 +45,7 @@ def _reach(cue: Term, passage: Passage, step: int, *, wide: bool) -> Iterator[Te
     """A cue's own stretch; if `wide`, its sentence up to a turn to the present or to another person."""
     beyond: list[Term] = []  # the stretch being crossed, kept back until it shows no such turn
     stretch = passage.stretch[cue.start]
-    for position, _ in zip(passage.outward(cue, step), range(_LONGEST_SCOPE), strict=False):
+    for position in passage.outward(cue, step, _LONGEST_SCOPE):
         if passage.stretch[position] != stretch:
             if not wide:
                 return
@@ -68,7 +68,7 @@ def _mark_feared(cue: Term, passage: Passage) -> None:
     """A feared illness is set aside. So is a feared symptom, unless it is someone's: "worried about his fits"."""
     owned = False
     for step in (1, -1):
-        for position, _ in zip(passage.outward(cue, step), range(8), strict=False):
+        for position in passage.outward(cue, step, 8):
             if passage.stretch[position] != passage.stretch[cue.start]:
                 break
             for term in passage.at[position]:

@@ -76,16 +76,17 @@ class Passage:
     def between(self, first: Term, second: Term) -> range:
         return range(min(first.end, second.end), max(first.start, second.start))
 
-    def outward(self, term: Term, step: int) -> Iterator[int]:
-        """Positions after (step 1) or before (step -1) a term, to the end of its sentence."""
-        position = term.end if step > 0 else term.start - 1
-        while 0 <= position < len(self.tokens) and self.sentence[position] == self.sentence[term.start]:
+    def outward(self, term: Term, step: int, most: int) -> Iterator[int]:
+        """Up to `most` positions after (step 1) or before (step -1) a term, within its sentence."""
+        first = term.end if step > 0 else term.start - 1
+        for position in range(first, first + step * most, step):
+            if not 0 <= position < len(self.tokens) or self.sentence[position] != self.sentence[term.start]:
+                return
             yield position
-            position += step
 
     def neighbour(self, term: Term, step: int, skipping: Sequence[str] = ("filler",)) -> list[Term]:
         """The phrases next to a term in its clause, looking past fillers."""
-        for position in self.outward(term, step):
+        for position in self.outward(term, step, 8):
             if self.clause[position] != self.clause[term.start]:
                 break
             if not all(other.is_a(*skipping) for other in self.at[position]):

@@ -34,7 +34,7 @@ def look_up(text: str, latin: Sequence[str], lexicons: Mapping[str, Lexicon], la
             unfixed = lexicon.latin and lexicon.tag != ENGLISH and text not in lexicon.common
             if len(text) > 2 and (not ordinary or (unfixed and languages.frequency(text, ENGLISH) < _EVERYDAY)):
                 forms += lexicon.respellings(text)
-        if not (_meaning(forms, own) or ordinary or text in forms):
+        if not (_meaning(forms, own) or ordinary or (text in forms and own[0].tag != ENGLISH)):
             guesses = [(far + 0.03 * (not lexicon.meaning(form)), form) for lexicon in own for far, form in lexicon.guesses(text)]
             nearest = min((far for far, _ in guesses), default=0)
             forms += [form for far, form in guesses if far == nearest]

@@ -1,0 +1,158 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+from engine.assessment import Question, Status, Topic, Urgency
+from engine.findings import Findings, Patient
+from engine.method.classifier import Stages
+
+
+def findings_of(engine, *symptoms, **details):
+    return Findings(present=engine.corpus.with_parents(symptoms), about_health=True, **details)
+
+
+def questions(engine, findings, choose=lambda question: ()):
+    """Every question of a conversation in which `choose` ticks the menus and nothing else is answered."""
+    asked, assessment = [], engine.assess(findings)
+    while question := engine.next_question(assessment, asked):
+        asked.append(question)
+        if question.topic is Topic.SYMPTOMS:
+            assessment = engine.assess(assessment.findings.merged(engine.answer(question, choose(question))))
+    return asked, assessment
+
+
+@pytest.mark.parametrize(
+    ("text", "condition"),
+    [
+        ("itching between the fingers at night, others at home itch too", "scabies"),
+        ("bahut pyas lagti hai, bar bar peshab, vajan ghat gaya", "diabetes"),
+        ("তিন সপ্তাহ ধরে কাশি, রাতে ঘাম, ওজন কমছে", "tuberculosis"),
+    ],
+)
+def test_a_classic_picture_is_ranked_first(engine, text, condition):
+    assert engine.diagnose(text).ranking[0].condition == condition
+
+
+def test_a_vague_keyword_gets_a_bag_close_residuals_and_a_question(engine):
+    assessment = engine.assess(replace(engine.read("heart").findings, patient=Patient(50, "male"), duration_days=9))
+    [bag] = assessment.bags.values()
+    assert len(bag) == 5 and assessment.findings.present.isdisjoint(bag[1:])
+    assert assessment.status is Status.AMBIGUOUS
+    assert engine.corpus.conditions[assessment.ranking[0].condition].group == "heart"
+    assert engine.next_question(assessment).topic is Topic.SYMPTOMS
+
+
+def test_turning_bos_off_changes_the_result_for_a_vague_keyword(engine):
+    expanded, plain = engine.diagnose("heart"), engine.with_stages(Stages(bos=False)).diagnose("heart")
+    assert not plain.bags
+    assert [row.condition for row in plain.ranking[:3]] != [row.condition for row in expanded.ranking[:3]]
+
+
+@pytest.mark.parametrize("stages", [Stages(nnsd=False), Stages(src=False)])
+def test_the_other_stages_do_work_too(engine, stages):
+    text = "fever with a cough and a headache"
+    assert engine.with_stages(stages).diagnose(text).ranking != engine.diagnose(text).ranking
+
+
+def test_an_expansion_never_fires_a_rule(engine):
+    for keyword in ("heart", "chest problem", "stomach problem"):
+        assessment = engine.diagnose(keyword)
+        assert assessment.bags and not assessment.danger
+
+
+def test_an_unread_complaint_is_asked_again_once_and_is_never_self_care(engine):
+    asked, assessment = questions(engine, engine.read("I am unwell").findings)
+    assert [question.topic for question in asked].count(Topic.COMPLAINT) == 1
+    assert (assessment.status, assessment.urgency) == (Status.UNSURE, Urgency.SOON)
+    assert engine.diagnose("my baby is unwell").urgency is Urgency.TODAY
+
+
+def test_every_rule_can_fire(engine):
+    """Each rule holds for a patient with all its symptoms, at one of these ages and values."""
+    high = dict(temperature=41, systolic=200, pulse=150, breathing_rate=70, sugar=500)
+    low = dict(temperature=34, systolic=70, oxygen=80, sugar=40, haemoglobin=5, arm_circumference=10)
+    for rule in engine.corpus.rules.values():
+        patients = [
+            findings_of(engine, *rule.when.symptoms, patient=Patient(age, "female", True), duration_days=days, measures=values)
+            for age in (0.001, 2, 30, 70)
+            for days in (1, 40)
+            for values in (high, low)
+        ]
+        assert any(rule.id in engine.assess(findings).danger for findings in patients), rule.id
+
+
+def test_a_further_danger_sign_never_lowers_the_urgency(engine):
+    chance, symptoms = random.Random(0), sorted(engine.corpus.symptoms)
+    signs = [id_ for id_ in symptoms if engine.assess(findings_of(engine, id_)).danger]
+    for _ in range(400):
+        some = chance.sample(symptoms, chance.randint(1, 3))
+        patient = Patient(chance.choice([0.05, 3, 30, 70]), "female")
+        before = engine.assess(findings_of(engine, *some, patient=patient))
+        after = engine.assess(findings_of(engine, *some, chance.choice(signs), patient=patient))
+        assert set(before.danger) <= set(after.danger)
+        assert after.urgency >= max((engine.corpus.rules[id_].urgency for id_ in before.danger), default=0)
+
+
+def test_dont_know_is_not_no(engine):
+    findings = findings_of(engine, "fever", patient=Patient(30, "male"))
+    unsure = engine.answer(Question(Topic.SYMPTOMS, ("chills", "rash")), None)
+    assert engine.assess(findings.merged(unsure)).ranking == engine.assess(findings).ranking
+
+
+def test_no_single_answer_rules_a_condition_out(engine):
+    findings = engine.read("pain behind the eyes, body ache, rash").findings
+    assert engine.assess(findings).ranking[0].condition == "dengue"
+    denied = engine.assess(findings.merged(engine.answer(Question(Topic.SYMPTOMS, ("fever",)), ())))
+    assert "dengue" in [row.condition for row in denied.ranking[:3]]
+
+
+@pytest.mark.parametrize("patient", [Patient(0.5, "female"), Patient(35, "male"), Patient(75, "female")], ids=str)
+@pytest.mark.parametrize("symptom", ["belly_pain", "vomiting", "rash", "weakness", "sleeplessness"])
+def test_questions_suit_the_patient_and_are_never_repeated(engine, patient, symptom):
+    chance = random.Random(symptom)
+    asked, _ = questions(
+        engine, findings_of(engine, symptom, patient=patient), lambda q: [s for s in q.symptoms if chance.random() < 0.15]
+    )
+    offered = [engine.corpus.symptoms[id_] for question in asked for id_ in question.symptoms]
+    assert 0 < len(asked) <= 10 and all(len(question.symptoms) <= 4 for question in asked)
+    assert len({s.id for s in offered}) == len(offered) and symptom not in {s.id for s in offered}
+    assert not {Topic.PREGNANT, Topic.PATIENT} & {question.topic for question in asked}
+    assert all(s.sex in (None, patient.sex) and s.ages[0] <= patient.age_years <= s.ages[1] for s in offered)
+
+
+def test_a_woman_with_belly_pain_is_asked_about_pregnancy(engine):
+    asked, _ = questions(engine, findings_of(engine, "lower_belly_pain", patient=Patient(24, "female")))
+    assert Topic.PREGNANT in [question.topic for question in asked]
+
+
+def test_danger_signs_are_asked_about_before_self_care(engine):
+    cold = findings_of(engine, "runny_nose", "sneezing", "sore_throat", patient=Patient(25, "male"), duration_days=2)
+    asked, assessment = questions(engine, cold)
+    assert assessment.urgency is Urgency.SELF_CARE
+    ticked = (engine.answer(question, [id_]) for question in asked for id_ in question.symptoms)
+    assert any(engine.assess(cold.merged(answer)).danger for answer in ticked)
+
+
+def test_an_emergency_asks_nothing(engine):
+    assert engine.next_question(engine.diagnose("she will not wake up")) is None
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted"),
+    [
+        ("son aged 3 years has loose motions", "zinc"),
+        ("5 week old baby has loose motions", "no zinc"),
+        ("loose motions and now unconscious", "nothing by mouth"),
+    ],
+)
+def test_care_suits_the_patients_age_and_state(engine, text, wanted):
+    care = engine.care(engine.diagnose(text))
+    said = " ".join(engine.corpus.languages["en"].say(id_) for id_ in (*care.first_aid, care.meanwhile) if id_)
+    assert wanted in said
+    assert ("aid_ors" in care.first_aid) == (wanted == "zinc")
+
+
+def test_findings_survive_json(engine):
+    findings = engine.read("my baby has fever 102, no cough, is it malaria").findings
+    assert Findings.from_json(findings.to_json()) == findings
