@@ -35,6 +35,10 @@ class Patient:
             return self.age_years, self.age_years
         return self.age_range or (0.0, 120.0)
 
+    @property
+    def likely_age(self) -> float | None:
+        return None if self.age_years is None and self.age_range is None else sum(self.ages) / 2
+
 
 @dataclass(frozen=True)
 class Findings:

@@ -20,7 +20,8 @@ from engine.questions import Questioner
 from engine.reading.reader import Reader, Reading
 
 RANKED = 20
-_CONFIDENT = 0.85
+# A first impression must be stronger than one that a question has put to the test: lookalikes fool it more.
+_CONFIDENT, _CONFIDENT_UNTESTED = 0.9, 0.99
 _UNSURE = 0.25  # when all our conditions together have less belief than this
 _ENOUGH = {Urgency.EMERGENCY: 0.5, Urgency.TODAY: 0.4, Urgency.SOON: 0.4}  # belief that calls for each level
 _UNDER_FIVE = 5
@@ -80,7 +81,7 @@ class Engine:
             probabilities = clues.probabilities(self.corpus.calibration)
             ranking = self._ranking(probabilities, clues.residuals)
             levels.append(self._needed(probabilities))
-        status = _status(ranking)
+        status = _status(ranking, tested=bool(findings.ticked))
         if status is Status.UNSURE:
             frail = findings.patient.pregnant or facts_of(findings).get("age", _UNDER_FIVE) < _UNDER_FIVE
             levels.append(Urgency.TODAY if frail else Urgency.SOON)
@@ -92,7 +93,7 @@ class Engine:
         return self._questioner.next_question(assessment, asked)
 
     def signs_to_check(self, assessment: Assessment) -> tuple[str, ...]:
-        return self._questioner.signs_to_check(assessment, set())
+        return self._questioner.signs_to_check(assessment)
 
     def next_measure(self, assessment: Assessment) -> str | None:
         return self._questioner.next_measure(assessment)
@@ -142,7 +143,8 @@ class Engine:
         return tuple(Candidate(conditions[i], float(probabilities[i]), float(residuals[i])) for i in best)
 
 
-def _status(ranking: Sequence[Candidate]) -> Status:
+def _status(ranking: Sequence[Candidate], *, tested: bool) -> Status:
     if sum(row.probability for row in ranking) < _UNSURE:
         return Status.UNSURE
-    return Status.CONFIDENT if ranking[0].probability >= _CONFIDENT else Status.AMBIGUOUS
+    needed = _CONFIDENT if tested else _CONFIDENT_UNTESTED
+    return Status.CONFIDENT if ranking[0].probability >= needed else Status.AMBIGUOUS

@@ -37,6 +37,10 @@ class Expression:
     def symptoms(self) -> frozenset[str]:
         return self.names - FLAGS - NUMBERS
 
+    @property
+    def measures(self) -> frozenset[str]:
+        return self.names.intersection(MEASURES)
+
     def holds(self, facts: Facts) -> bool:
         return _compile(self.text)(facts)
 
@@ -44,8 +48,7 @@ class Expression:
 def facts_of(findings: Findings) -> dict[str, float]:
     patient = findings.patient
     facts = {**dict.fromkeys(findings.present, 1.0), **findings.measures}
-    if patient.age_years is not None or patient.age_range:
-        age = sum(patient.ages) / 2
+    if (age := patient.likely_age) is not None:
         facts.update(age=age, age_months=round(age * 12, 2), age_days=round(age * 365, 1))
     if findings.duration_days is not None:
         facts["days"] = findings.duration_days
