@@ -29,7 +29,8 @@ from engine.errors import LakshanError
 
 _BATCH = 500
 # Who holds which lease means nothing after a restore. It is rebuilt from each person's lists.
-_LEASES = {"turns", "tickets", "workers", "waiting", "ready", "lines", "leases", "flying", "gates", "unsent"}
+_LEASES = {"turns", "tickets", "workers", "purged"}
+_LEASES |= {"waiting", "ready", "lines", "leases", "flying", "gates", "unsent"}
 # Copied last, so that no message is restored along with a state that already counts it.
 _QUEUES = {"inbox", "outbox", "send"}
 

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from enum import Enum
 
 from bot.channels.messages import Outgoing
@@ -38,6 +38,13 @@ class Notices:
         known = self._languages.get(language or "en")
         chosen = known if known and f"delivery_{name}" in known.messages else self._languages["en"]
         return Outgoing(chosen.say(f"delivery_{name}", ambulance=self._ambulance))
+
+    def all(self) -> Iterator[tuple[str, str, str]]:
+        """The id, language and text of each notice."""
+        for tag, language in self._languages.items():
+            for name in language.messages:
+                if name.startswith("delivery_") and not name.startswith(WORDS_PREFIX):
+                    yield name, tag, language.say(name, ambulance=self._ambulance)
 
 
 def _plain(text: str) -> str:

@@ -20,6 +20,7 @@ log = logging.getLogger(__name__)
 LEASE_PER_TIMEOUT = 1.5
 RECONNECT_SECONDS = 0.2
 _MOST_IN_FLIGHT = 64
+_DRAIN_SECONDS = 2
 _MOST_DOUBTS = 5  # attempts whose answer was lost: each may have reached the phone
 _FIRST_RETRY, _LONGEST_RETRY, _LONGEST_PAUSE = 0.5, 60.0, 5.0
 _RETRIED = (Fate.REFUSED, Fate.THROTTLED, Fate.UNKNOWN)
@@ -40,7 +41,7 @@ class Sender:
 
     def stop(self) -> None:
         """Have `run` return once nothing is ready to leave. What is backing off stays in Redis."""
-        self._stop_by = time.monotonic() + 2
+        self._stop_by = time.monotonic() + _DRAIN_SECONDS
         self.wake()
 
     async def run(self) -> None:

@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import asyncio
 import logging
-import traceback
 from collections.abc import Mapping
 from dataclasses import dataclass, replace
 
@@ -38,8 +37,8 @@ class Turns:
         """The steps to commit. Raises only when Redis is down, and the turn should be tried again."""
         try:
             event, at = lease.open_event(self.store.vault)
-        except Exception as error:
-            log_failure("An event could not be read, and was dropped", error)
+        except Exception:
+            log.exception("An event could not be read, and was dropped")
             return []
         if lease.attempts <= _MOST_ATTEMPTS:
             try:
@@ -50,8 +49,8 @@ class Turns:
                 return await self._guarded(work, lease, event, at).steps()
             except _OUTAGE:
                 raise
-            except Exception as error:
-                log_failure("A turn failed", error)
+            except Exception:
+                log.exception("A turn failed")
         return await self._guarded(self._rescue(lease, event, at), lease, event, at).steps()
 
     def _work(self, lease: Lease, event: Event, at: float) -> Work:
@@ -126,8 +125,3 @@ class Turns:
     def _is_consent(self, message: Inbound) -> bool:
         """STOP and the like are obeyed even from someone who is over the limit."""
         return self.notices.keyword(message.text) is not None
-
-
-def log_failure(what: str, error: BaseException) -> None:
-    """Log where it happened but not the exception's words, which may quote a complaint or a number."""
-    log.error("%s: %s\n%s", what, type(error).__name__, "".join(traceback.format_tb(error.__traceback__)))

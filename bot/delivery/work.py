@@ -7,7 +7,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bot.channels.messages import Outgoing
+from bot.channels.messages import Form, Outgoing
 from bot.channels.provider import Provider
 from bot.delivery.contact import Contact
 from bot.delivery.routing import routes, summarise
@@ -86,7 +86,8 @@ class Batch:
             choices=len(message.choices),
             prompted=letter.prompted,
         )
-        payload = {"number": letter.number, "text": message.text, "choices": message.choices, "routes": ways}
+        choices = message.choices if any(way.form is Form.MENU for way in ways) else ()
+        payload = {"number": letter.number, "text": message.text, "choices": choices, "routes": ways}
         record = {
             "person": person,
             "owner": self._owner(person),

@@ -14,7 +14,7 @@ from typing import Any
 from bot.delivery.inbox import Lease
 from bot.delivery.scripts import call
 from bot.delivery.sender import LEASE_PER_TIMEOUT, RECONNECT_SECONDS, Sender, until_stored
-from bot.delivery.turns import Turns, log_failure
+from bot.delivery.turns import Turns
 from bot.storage.store import STORE_DOWN, Store, key
 
 log = logging.getLogger(__name__)
@@ -44,7 +44,7 @@ class Worker:
 
     async def run(self) -> None:
         with suppress(*STORE_DOWN):
-            await call(self._store, "tick", self._name)  # makes the consumer group
+            await self._tick()  # makes the consumer group
         await asyncio.gather(self._work(), self._sender.run())
         with suppress(*STORE_DOWN):
             await self._store.redis.zadd(key("workers"), {self._name: 0})
@@ -62,8 +62,8 @@ class Worker:
                     log.warning("Redis is not answering (%s). Trying again.", type(error).__name__)
                 self._cut_off = True
                 await asyncio.sleep(RECONNECT_SECONDS)
-            except Exception as error:
-                log_failure("A worker's loop failed", error)
+            except Exception:
+                log.exception("A worker's loop failed")
                 await asyncio.sleep(RECONNECT_SECONDS)
 
     async def _take_new(self) -> None:
@@ -78,7 +78,7 @@ class Worker:
             loaded = await self._take(Lease(**loaded), wants_more=True)
 
     async def _keep_house(self) -> None:
-        busy = await call(self._store, "tick", self._name)
+        busy = await self._tick()
         if self._cut_off:
             log.info("Redis is answering again.")
             self._cut_off = False
@@ -89,6 +89,12 @@ class Worker:
         elif not busy:
             with suppress(asyncio.TimeoutError):
                 await asyncio.wait_for(self._stopping.wait(), self._tick_seconds)
+
+    async def _tick(self) -> bool:
+        found = await call(self._store, "tick", self._name)
+        if found["purge"]:
+            await self._store.purge_files()
+        return bool(found["busy"])
 
     async def _take(self, lease: Lease, *, wants_more: bool) -> Any:
         """Take one turn, and return the next if Redis has one ready."""

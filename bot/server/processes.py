@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import asyncio
+import faulthandler
 import os
 import signal
 import socket
@@ -36,7 +37,7 @@ def run_web(service: Service, url: str, listener: socket.socket, supervisor: int
                 timeout_graceful_shutdown=10,
             )
             server = uvicorn.Server(config)
-            _stop_with(supervisor, lambda: setattr(server, "should_exit", True))
+            _watch(supervisor, service.settings.timeout, lambda: setattr(server, "should_exit", True))
             await server.serve([listener])
 
     uvloop.run(main())
@@ -46,7 +47,7 @@ def run_worker(service: Service, url: str, listener: socket.socket, supervisor: 
     async def main() -> None:
         async with connect(url, service.settings) as store:
             worker = Worker(Turns(store, service.providers, service.handler, service.notices))
-            _stop_with(supervisor, worker.stop)
+            _watch(supervisor, service.settings.timeout, worker.stop)
             await worker.run()
         for provider in service.providers.values():
             await provider.close()
@@ -55,17 +56,17 @@ def run_worker(service: Service, url: str, listener: socket.socket, supervisor: 
     uvloop.run(main())
 
 
-def _stop_with(supervisor: int, stop: Callable[[], None]) -> None:
-    """Call `stop` on a signal, or when the supervisor has been killed."""
+def _watch(supervisor: int, timeout: float, stop: Callable[[], None]) -> None:
+    """Call `stop` on a signal, or when the supervisor has been killed. Die, to be replaced, if stuck."""
     loop = asyncio.get_running_loop()
     for number in STOP_SIGNALS:
         loop.add_signal_handler(number, stop)
     signal.pthread_sigmask(signal.SIG_UNBLOCK, STOP_SIGNALS)  # held back since the fork
 
-    def watch() -> None:
-        if os.getppid() == supervisor:
-            loop.call_later(0.5, watch)
-        else:
+    def check() -> None:
+        faulthandler.dump_traceback_later(1 + 2 * timeout, exit=True)  # no time-out can end a busy loop
+        loop.call_later(0.5, check)
+        if os.getppid() != supervisor:
             stop()
 
-    watch()
+    check()

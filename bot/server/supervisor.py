@@ -18,6 +18,7 @@ from typing import TYPE_CHECKING
 
 from bot.channels.configured import configured_providers
 from bot.server.doctor import durability_problem
+from bot.server.logs import log_to_stderr
 from bot.server.processes import STOP_SIGNALS, run_web, run_worker
 from bot.settings import Settings
 from bot.storage.private_redis import PrivateRedis
@@ -47,24 +48,28 @@ def serve(
 ) -> None:
     """Run until SIGTERM or Ctrl-C."""
     signal.signal(signal.SIGTERM, lambda *_: sys.exit(0))  # while loading: unwind, and stop the private Redis
-    _log_to_stderr()
+    log_to_stderr()
     if not configured_providers(settings):
         log.warning("Neither Twilio nor Kannel is set up, so no phone can reach this server.")
-    with _bind(host, port) as listener, redis_url(settings) as url:
+    private = None if settings.redis_url else PrivateRedis(settings.home)
+    with _bind(host, port) as listener, private.in_use() if private else redis_url(settings) as url:
         with explained():
             asyncio.run(_check_store(url, settings))
         service = load(settings)
+        log_to_stderr()  # again, as Rasa sets up logging of its own
         gc.freeze()  # collections then skip the models, which stay in memory that the processes share
         listener.listen(2048)
         log.info("Listening on http://%s:%d. Workers: %d.", host, listener.getsockname()[1], workers)
-        _Supervisor(service, url, listener).run(workers)
+        _Supervisor(service, url, listener, private).run(workers)
 
 
 class _Supervisor:
-    def __init__(self, service: Service, url: str, listener: socket.socket) -> None:
+    def __init__(
+        self, service: Service, url: str, listener: socket.socket, private: PrivateRedis | None
+    ) -> None:
         self._arguments = (service, url, listener, os.getpid())
         self._listener = listener
-        self._private = None if service.settings.redis_url else PrivateRedis(service.settings.home)
+        self._private = private
         self._stopping = False
 
     def run(self, workers: int) -> None:
@@ -131,14 +136,3 @@ async def _check_store(url: str, settings: Settings) -> None:
         await store.verify()
         if problem := await durability_problem(store):
             log.warning("Redis %s.", problem)
-
-
-def _log_to_stderr() -> None:
-    """Only our own logs: libraries log phone numbers and message text."""
-    handler = logging.StreamHandler()
-    handler.setFormatter(logging.Formatter("%(asctime)s %(levelname)s %(message)s"))
-    for name, level in {"bot": logging.INFO, "uvicorn": logging.WARNING}.items():
-        logger = logging.getLogger(name)
-        logger.handlers, logger.propagate = [handler], False
-        logger.setLevel(level)
-    logging.getLogger("twilio").setLevel(logging.WARNING)

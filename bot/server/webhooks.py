@@ -55,7 +55,8 @@ class Webhooks:
             log.warning("A message could not be stored (%s), so the webhook answers.", type(error).__name__)
             stored = False
         if not stored:
-            return provider.answer(self._direct_reply(message))
+            reply = self._direct_reply(message)
+            return provider.answer(reply) if reply else Response(status_code=503)
         self._direct_replies.clear()
         return provider.answer(None)
 

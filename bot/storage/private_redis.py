@@ -41,14 +41,15 @@ class PrivateRedis:
             raise LakshanError(f"LAKSHAN_HOME: cannot write to {home}: {error.strerror}.") from error
         self._socket = _socket_path(self._folder.resolve())
         self._process: subprocess.Popen[bytes] | None = None
-        self.url = f"unix://{self._socket}"
+        self._url = f"unix://{self._socket}"
 
     @contextmanager
-    def in_use(self) -> Iterator[None]:
+    def in_use(self) -> Iterator[str]:
+        """Gives the URL of a Redis that runs at least until the block ends."""
         with self._lock("users", fcntl.LOCK_SH) as users:
             self.ensure_running()
             try:
-                yield
+                yield self._url
             finally:
                 with suppress(BlockingIOError):  # someone else still uses it
                     fcntl.flock(users, fcntl.LOCK_EX | fcntl.LOCK_NB)
@@ -84,7 +85,7 @@ class PrivateRedis:
         """A busy or loading server counts, so that a second is never started on its files."""
         while True:
             try:
-                with redis.Redis.from_url(self.url, socket_timeout=5) as client:
+                with redis.Redis.from_url(self._url, socket_timeout=5) as client:
                     return bool(client.ping())
             except redis.TimeoutError:
                 return True
@@ -94,7 +95,7 @@ class PrivateRedis:
                 return False
 
     def _stop(self) -> None:
-        with suppress(redis.ConnectionError), redis.Redis.from_url(self.url) as client:
+        with suppress(redis.ConnectionError), redis.Redis.from_url(self._url) as client:
             client.shutdown()
         if self._process is not None:
             self._process.wait()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import asyncio
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
-from contextlib import asynccontextmanager, contextmanager
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext, suppress
 from dataclasses import dataclass
 from typing import TypeVar
 
@@ -45,6 +45,20 @@ class Store:
     def retention_seconds(self) -> int:
         return round(self.settings.retention_days * DAY)
 
+    async def purge_files(self, *, wait: bool = False) -> None:
+        """Redis's log keeps what was erased or has expired, until it is rewritten."""
+        with suppress(redis_errors.ResponseError):  # a hosted Redis may forbid it
+            while wait and await self._is_rewriting():
+                await asyncio.sleep(0.05)
+            if (await self.redis.info("persistence"))["aof_enabled"]:
+                await self.redis.execute_command("BGREWRITEAOF")  # type: ignore[no-untyped-call]
+            while wait and await self._is_rewriting():
+                await asyncio.sleep(0.05)
+
+    async def _is_rewriting(self) -> bool:
+        info = await self.redis.info("persistence")
+        return bool(info["aof_rewrite_in_progress"] or info["aof_rewrite_scheduled"])
+
     async def verify(self) -> None:
         """Refuse a store written under another secret, or by a later release. Mark a new one as ours."""
         async with self.redis.pipeline() as pipe:
@@ -58,15 +72,9 @@ class Store:
             raise LakshanError("This Redis was written by a later release of Lakshan: upgrade this one.")
 
 
-@contextmanager
-def redis_url(settings: Settings) -> Iterator[str]:
+def redis_url(settings: Settings) -> AbstractContextManager[str]:
     """REDIS_URL, or else the private Redis, which runs at least until the block ends."""
-    if settings.redis_url:
-        yield settings.redis_url
-        return
-    private = PrivateRedis(settings.home)
-    with private.in_use():
-        yield private.url
+    return nullcontext(settings.redis_url) if settings.redis_url else PrivateRedis(settings.home).in_use()
 
 
 @asynccontextmanager
@@ -104,5 +112,5 @@ def explained() -> Iterator[None]:
     """Turn a Redis that cannot be used into one line."""
     try:
         yield
-    except (redis_errors.ConnectionError, redis_errors.TimeoutError) as error:
-        raise LakshanError(f"Cannot reach Redis: start it, or check REDIS_URL. ({error})") from error
+    except RedisError as error:
+        raise LakshanError(f"Cannot use Redis: start it, or check REDIS_URL. ({error})") from error

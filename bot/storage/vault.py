@@ -7,6 +7,7 @@ import hmac
 import json
 import os
 import secrets
+import zlib
 from pathlib import Path
 from typing import Any
 
@@ -32,10 +33,10 @@ class Vault:
         return hmac.digest(self._hash_key, number.encode(), "sha256").hex()[:24]
 
     def seal(self, record: Any) -> str:
-        """Encrypt anything that JSON can hold. Dataclasses become objects."""
+        """Compress and encrypt anything that JSON can hold. Dataclasses become objects."""
         nonce = os.urandom(_NONCE_BYTES)
         plain = json.dumps(record, ensure_ascii=False, separators=(",", ":"), default=vars)
-        sealed = self._cipher.encrypt(nonce, plain.encode(errors="replace"), None)
+        sealed = self._cipher.encrypt(nonce, zlib.compress(plain.encode(errors="replace"), 1), None)
         return f"{FORMAT}.{base64.urlsafe_b64encode(nonce + sealed).decode()}"
 
     def open(self, sealed: str) -> Any:
@@ -43,7 +44,8 @@ class Vault:
         if version != str(FORMAT):
             raise ValueError("this record was written by a later release")
         data = base64.urlsafe_b64decode(encoded)
-        return json.loads(self._cipher.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], None))
+        packed = self._cipher.decrypt(data[:_NONCE_BYTES], data[_NONCE_BYTES:], None)
+        return json.loads(zlib.decompress(packed))
 
 
 def secret_file(settings: Settings) -> Path:

@@ -94,7 +94,7 @@ class Rig:
         """Jump ahead, and wait for whatever that sets off."""
         await self.settled()
         self.clock.advance(seconds)
-        while await call(self.store, "tick", "test"):
+        while (await call(self.store, "tick", "test"))["busy"]:
             pass
         await self.store.redis.zrem(key("workers"), "test")
         await self.settled()

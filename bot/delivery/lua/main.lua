@@ -43,7 +43,7 @@ function api.forget(person)
   return known > 0
 end
 
--- Housekeeping, which every worker does each second. Returns whether there is more of it.
+-- Housekeeping, which every worker does each second. Says if there is more, and if files are due a purge.
 function api.tick(worker)
   if call('EXISTS', TURNS) == 0 or #call('XINFO', 'GROUPS', TURNS) == 0 then
     call('XGROUP', 'CREATE', TURNS, GROUP, 0, 'MKSTREAM')
@@ -58,7 +58,8 @@ function api.tick(worker)
   call('ZREMRANGEBYSCORE', key('failed'), '-inf', now - retention)
   local erasures = due(key('erasures'), 200)
   for _, erasure in ipairs(erasures) do erase(erasure) end
-  return fire_timers(200) == 200 or #erasures == 200
+  local purge = call('SET', key('purged'), 1, 'NX', 'EX', DAY)
+  return { busy = fire_timers(200) == 200 or #erasures == 200, purge = purge and true }
 end
 
 -- A backup holds people's lists but not the queues of people, which are rebuilt from them.

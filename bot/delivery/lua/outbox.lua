@@ -89,17 +89,13 @@ end
 
 local function settle(record, state, detail)
   count(state)
-  if record.traceless then return erase_send(record.id) end
+  if state ~= 'sent' then send_receipt(record, state, detail) end
+  if state == 'delivered' or record.traceless then return erase_send(record.id) end
   local send = key('send', record.id)
   dequeue(record)
   call('HSET', send, 'state', state, 'detail', detail)
   call('EXPIRE', send, state == 'failed' and retention or math.min(retention, REPORT_SECONDS))
   if state == 'failed' then call('ZADD', key('failed'), now, record.id) end
-  if state == 'delivered' then
-    call('HDEL', send, 'sealed')
-    call('ZREM', key('failed'), record.id)
-  end
-  if state ~= 'sent' then send_receipt(record, state, detail) end
   schedule(record.person)
 end
 
@@ -134,10 +130,11 @@ local function fail_or_reroute(record, fate, detail)
   settle(record, 'failed', detail)
 end
 
--- Reports come late, twice and out of order, so a message's state only ever moves forward.
+-- Reports come late, twice and out of order, so a message's state only ever moves forward:
+-- queued, sent, failed, and last delivered, which leaves no record for a report to change.
 function api.report(id, route, fate, detail)
   local record = record_of(id)
-  if not record or record.route ~= route or record.state == 'delivered' then return false end
+  if not record or record.route ~= route then return false end
   if fate == 'delivered' then
     settle(record, fate, '')
   elseif fate == 'sent' then

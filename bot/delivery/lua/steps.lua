@@ -47,6 +47,7 @@ function steps.forget(person)
   for _, name in ipairs(call('HKEYS', key('timers', person))) do steps.cancel_timer(person, name) end
   for _, id in ipairs(call('ZRANGE', key('sends', person), 0, -1)) do erase_send(id) end
   call('DEL', key('person', person), key('state', person), key('sends', person))
+  if call('TTL', key('purged')) > 600 then call('EXPIRE', key('purged'), 600) end -- see `api.tick`
   call('SREM', key('opted_out'), person)
   call('ZREM', WAITING, person)
   for _, line in ipairs(call('SMEMBERS', key('lines'))) do call('ZREM', key('ready', line), person) end

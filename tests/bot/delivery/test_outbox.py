@@ -133,8 +133,8 @@ async def test_delivered_is_final_and_the_sender_gets_one_receipt(echo_rig, echo
     for status in ("delivered", "sent", "read", "failed"):
         await rig.twilio.report(alert, status)
     await rig.settled()
-    message_id = alert.fields["StatusCallback"].rpartition("/")[2].partition("-")[0]
-    assert await rig.store.redis.hget(key("send", message_id), "state") == "delivered"
+    assert await outbox.count_failed(rig.store) == 0
+    assert await rig.store.redis.hget(key("metrics"), "delivered") == "1"
     assert echo.events == [(rig.store.vault.person(ASHA), Receipt({"case": 1}, delivered=True))]
 
 

@@ -7,6 +7,7 @@ import pytest
 from bot.channels.messages import Outgoing
 from bot.delivery.work import FOREVER
 from bot.storage.store import DAY, key
+from tests.support.processes import RedisServer
 from tests.support.server import lakshan
 
 ASHA, RAVI = "+919000000001", "+919000000002"
@@ -19,7 +20,7 @@ def contents(client):
         command, *rest = READERS[client.type(name)].split()
         return client.execute_command(command, name, *rest)
 
-    return {name: read(name) for name in client.keys()}
+    return {name: read(name) for name in client.scan_iter()}
 
 
 def open_case(work):
@@ -69,6 +70,22 @@ async def test_forgetting_leaves_no_trace_and_spares_others(rig, redis_server, b
     assert rig.twilio.texts_to(RAVI)[-1] == "2: again"
 
 
+async def test_forgetting_also_clears_the_files_on_disk(echo_rig, tmp_path):
+    def on_disk():
+        return b"".join(path.read_bytes() for path in (tmp_path / "own").rglob("*") if path.is_file())
+
+    with RedisServer(tmp_path / "own") as redis:
+        redis.client.config_set("rdbcompression", "no")
+        rig = await echo_rig(url=redis.url)
+        await rig.twilio.ask(ASHA, "itchy rash")
+        await rig.stop_workers()
+        await rig.store.purge_files(wait=True)
+        person = rig.store.vault.person(ASHA).encode()
+        assert person in on_disk()
+        await lakshan("forget", ASHA, settings=rig.environment)
+        assert person not in on_disk()
+
+
 async def test_records_end_with_the_retention_period(rig, redis_server):
     client = redis_server.client
     for kind, days in {"state": 30, "person": 365, "send": 90, "sends": 96, "seen": 3}.items():
@@ -91,7 +108,7 @@ async def test_backup_and_restore_round_trip_even_unanswered_messages(rig, redis
 
     assert (await lakshan("restore", path, settings=rig.environment)).returncode == 0
     after = contents(redis_server.client)
-    rebuilt = {key(name) for name in ("turns", "tickets", "workers")}
+    rebuilt = {key(name) for name in ("turns", "tickets", "workers", "purged")}
     assert {name: after[name] for name in after.keys() - rebuilt} == {
         name: before[name] for name in before.keys() - rebuilt
     }
