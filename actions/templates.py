@@ -60,7 +60,7 @@ def all_templates(engine: Engine, helplines: Helplines = _USUAL_HELPLINES) -> It
 def _questions(corpus: Corpus, language: Language) -> Iterator[Draft]:
     yield from (Draft(Kind.QUESTION, (line,)) for line in ("welcome", "ask_other_words"))
     yield from (Draft(Kind.NOTICE, (line,)) for line in ("try_again", "go_now_alone"))
-    for aid in ((), *((aid,) for aid in _first_aid(corpus, Urgency.TODAY))):
+    for aid in ((), *((aid,) for aid in first_aid_up_to(corpus, Urgency.TODAY))):
         yield Draft(Kind.NOTICE, ("go_today_alone", *aid, "try_again"))
     for reminder, notice in product(("remind", "remind_now"), ((), ("offer_call",), *_UNREAD, *_NOTICES)):
         yield Draft(Kind.NOTICE, (*notice, reminder))
@@ -76,7 +76,7 @@ def _questions(corpus: Corpus, language: Language) -> Iterator[Draft]:
             symptoms_draft(menu, language, way, explained=False) for way in (Manner.FIRST, Manner.AGAIN)
         )
         brief.append(symptoms_draft(menu, language, Manner.BRIEF, explained=False))
-    notices = (*_NOTICES, *_NOTICES_WHILE_ASKING, *((aid,) for aid in _first_aid(corpus, Urgency.TODAY)))
+    notices = (*_NOTICES, *_NOTICES_WHILE_ASKING, *((aid,) for aid in first_aid_up_to(corpus, Urgency.TODAY)))
     yield from (draft.after(*notice) for draft, notice in product(sorted(brief, key=lambda d: d.id), notices))
     yield from (symptoms_draft((name,), language, Manner.FIRST, explained=True) for name in language.symptoms)
 
@@ -95,10 +95,10 @@ def _advice(corpus: Corpus, language: Language, helplines: Helplines) -> Iterato
 
 def _advice_shapes(corpus: Corpus) -> Iterator[tuple[Urgency, tuple[str, ...], str | None]]:
     """Each mix of care and warning signs that `engine.care` can choose."""
-    aids = _first_aid(corpus, Urgency.EMERGENCY)
+    aids = first_aid_up_to(corpus, Urgency.EMERGENCY)
     for count in (0, 1, 2):
         yield from ((Urgency.EMERGENCY, steps, None) for steps in combinations(aids, count))
-    early_aids = _first_aid(corpus, Urgency.TODAY)
+    early_aids = first_aid_up_to(corpus, Urgency.TODAY)
     for condition in (None, *corpus.conditions.values()):
         cares = _with_stand_ins(corpus, [condition.care if condition and condition.care else "care_general"])
         watches = _with_stand_ins(corpus, [condition.watch if condition else None, *_ANYONES_WATCH])
@@ -111,7 +111,7 @@ def _advice_shapes(corpus: Corpus) -> Iterator[tuple[Urgency, tuple[str, ...], s
                 yield Urgency.SELF_CARE, steps, watch
 
 
-def _first_aid(corpus: Corpus, most: Urgency) -> list[str]:
+def first_aid_up_to(corpus: Corpus, most: Urgency) -> list[str]:
     """The first aid that can be given in a case no more urgent than `most`."""
     by_rule = [rule.first_aid for rule in corpus.rules.values() if rule.urgency <= most]
     unprompted = [care.id for care in corpus.care.values() if care.when]

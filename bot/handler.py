@@ -1,56 +1,72 @@
-"""Joins the conversation to delivery: a message or a timer in, a reply and a timer out."""
+"""Joins the conversations to delivery: gives each event to the part that deals with it."""
 
 from __future__ import annotations
 
-from dataclasses import dataclass
 from typing import TYPE_CHECKING
 
-from bot.channels.messages import Choice, Inbound, Outgoing
-from bot.delivery.events import Event, Timer
+from actions.desk import Desk
+from bot.care import alerts
+from bot.care.directory.directory import CachedDirectory
+from bot.care.keywords import Keywords
+from bot.care.records import signals
+from bot.care.records.case import Case, Outcome
+from bot.care.shift import Shift
+from bot.care.villagers import check_ins
+from bot.care.villagers.conversation import SILENCE, VillagerConversation, outgoing
+from bot.care.workers.conversation import WorkerConversation
+from bot.channels.messages import Inbound, Outgoing
+from bot.delivery.events import Event, Receipt, Signal, Timer
 from bot.delivery.work import Work
 from bot.dialogue.safety import safety_reply
-from bot.dialogue.turn import Helplines, Incoming, Reply, Turn
+from bot.dialogue.turn import Helplines
 from engine.triage import Engine
 
 if TYPE_CHECKING:
     from bot.dialogue.runtime import Dialogue
 
-_SILENCE = "silence"  # the timer that advises someone who has stopped answering
 
-
-@dataclass(frozen=True)
 class Triage:
-    engine: Engine
-    dialogue: Dialogue
-    helplines: Helplines
+    def __init__(self, engine: Engine, dialogue: Dialogue, helplines: Helplines) -> None:
+        self._dialogue = dialogue
+        self._desk = Desk(engine, helplines)
+        self._keywords = Keywords(engine.corpus.languages.values())
+        self._directory = CachedDirectory()
 
     async def handle(self, event: Event, work: Work) -> None:
-        state = work.state.get("dialogue")
-        if isinstance(event, Inbound):
-            incoming = Incoming(event.text, event.line.channel.value, event.media, event.payload)
-            _record(await self.dialogue.turn(state, incoming, work.now), work)
-        elif isinstance(event, Timer) and event.name == _SILENCE and state:
-            _record(await self.dialogue.time_out(state, work.now), work)
+        directory = await self._directory.of(work.store)
+        shift = Shift(
+            work, self._desk, self._keywords, directory, event if isinstance(event, Inbound) else None
+        )
+        match event:
+            case Inbound() if work.person in directory.members:
+                await WorkerConversation(shift).hear(event)
+            case Inbound():
+                await VillagerConversation(shift, self._dialogue).hear(event)
+            case Timer(name) if name == SILENCE:
+                await VillagerConversation(shift, self._dialogue).time_out()
+            case Timer(_, data) | Signal(_, data) | Receipt(data, delivered=False):
+                if case := await shift.case(data.get("case", 0)):
+                    shift.save(_follow_up(shift, case, event))
+                elif isinstance(event, Timer) and event.name == check_ins.CHECK_IN:
+                    shift.memory.check_in_due = None
 
     def fallback(self, message: Inbound, language: str | None) -> Outgoing:
-        return _outgoing(safety_reply(self.engine, message.text, language, self.helplines))
+        return outgoing(safety_reply(self._desk.engine, message.text, language, self._desk.helplines))
 
 
-def _record(turn: Turn | None, work: Work) -> None:
-    if turn is None:
-        return
-    if turn.failed:  # delivery counts it, sends the fallback, and drops a state that keeps failing
-        raise RuntimeError("the dialogue failed")
-    work.state["dialogue"] = turn.state
-    work.profile["language"] = turn.language
-    work.reply(_outgoing(turn.reply))
-    if turn.timeout_at is None:
-        work.cancel_timer(_SILENCE)
-    else:
-        work.set_timer(_SILENCE, turn.timeout_at)
-
-
-def _outgoing(reply: Reply) -> Outgoing:
-    # Milder advice is replaceable too: "rest at home" must never arrive after "go now".
-    choices = tuple(Choice(option.label, option.payload) for option in reply.options)
-    return Outgoing(reply.text, urgent=reply.urgent, replaceable=not reply.urgent, choices=choices)
+def _follow_up(shift: Shift, case: Case, event: Timer | Signal | Receipt) -> Case:
+    """The case as it stands after an event that concerns it."""
+    match event:
+        case Timer(check_ins.CHECK_IN):
+            return check_ins.ask(shift, case)
+        case Timer(name) if name.startswith(alerts.UNANSWERED):
+            return alerts.escalate(shift, case)
+        case Receipt(tag):
+            return alerts.escalate(shift, case, failed=tag["to"])
+        case Signal(alerts.DISPATCH):
+            return alerts.dispatch(shift, case)
+        case Signal(signals.ACKNOWLEDGED, data):
+            return alerts.acknowledged(shift, case, data["by"])
+        case Signal(signals.CLOSED, data):
+            return alerts.closed(shift, case, Outcome.from_json(data["outcome"]))
+    return case

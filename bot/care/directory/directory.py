@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 import time
 from collections import defaultdict
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 
 from bot.care.directory.edition import EDITION, FRESH_SECONDS
 from bot.care.directory.facilities import Facilities, load_facilities
@@ -38,17 +38,13 @@ class Directory:
             for name, each in known
         }
 
-    def workers(self, village: str, *, but: str = "") -> list[str]:
+    def workers(self, village: str, *, but: Collection[str] = ()) -> list[str]:
         return _others(self._serving.get((Role.WORKER, village), ()), but)
 
-    def supervisors(self, village: str, *, but: str = "") -> list[str]:
+    def supervisors(self, village: str, *, but: Collection[str] = ()) -> list[str]:
         """The village's own; or else those of no particular village; or else any."""
         own, general = (self._serving.get((Role.SUPERVISOR, name), ()) for name in (village, ""))
         return _others(own, but) or _others(general, but) or _others(self._supervisors, but)
-
-    def can_alert(self, village: str) -> bool:
-        """Whether there is anyone to tell, now or once the village is known."""
-        return bool(self._supervisors or self.workers(village)) if village else bool(self.members)
 
 
 async def load_directory(store: Store) -> Directory:
@@ -71,5 +67,5 @@ class CachedDirectory:
         return self._directory
 
 
-def _others(people: Iterable[str], but: str) -> list[str]:
-    return [person for person in people if person != but][:_MOST_TOLD]
+def _others(people: Iterable[str], but: Collection[str]) -> list[str]:
+    return [person for person in people if person not in but][:_MOST_TOLD]

@@ -103,7 +103,7 @@ def _sheets(path: Path) -> dict[str, list[list[str]]]:
             sheets = {}
             for sheet in load_workbook(file, read_only=True, data_only=True).worksheets:
                 if sheet.sheet_state == "visible":
-                    sheet.reset_dimensions()  # type: ignore[attr-defined]  # some programs understate them
+                    sheet.reset_dimensions()  # some programs understate them
                     lines = islice(sheet.iter_rows(max_col=_MOST_COLUMNS, values_only=True), 2 * MOST_ROWS)
                     sheets[sheet.title] = [list(map(_as_text, cells)) for cells in lines]
             return sheets

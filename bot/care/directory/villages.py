@@ -62,6 +62,8 @@ class Villages:
     def same_as(self, name: str) -> str | None:
         """The village that another list means by this name. Offices spell with care, so little may differ."""
         joined = plain(name)
+        if joined in self._exact:
+            return self._exact[joined]
         found = self._whole(joined)
         if not found.sure:
             return None

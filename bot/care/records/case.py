@@ -12,7 +12,7 @@ from engine.knowledge.model import Corpus
 
 VERSION = 1
 LIKELIEST = 3
-_TELLING = 0.15  # a sensitive condition this likely could be guessed from the symptoms
+_TELLING = 0.3  # when sensitive conditions are this likely, they could be guessed from the symptoms
 
 
 class Reason(str, Enum):
@@ -55,6 +55,10 @@ class Outcome:
     condition: str | None = None  # None for something that the corpus does not have
     urgency: Urgency | None = None  # what it really needed, if she said
 
+    @classmethod
+    def from_json(cls, data: dict[str, Any]) -> Outcome:
+        return cls(data["at"], data["by"], data["condition"], _urgency(data["urgency"]))
+
 
 @dataclass(frozen=True)
 class Case:
@@ -80,6 +84,14 @@ class Case:
     outcome: Outcome | None = None
     workers: tuple[str, ...] = ()  # the keyed hashes of those who have it among their open cases
 
+    @property
+    def is_open(self) -> bool:
+        return self.outcome is None or (self.reopened_at or 0) > self.outcome.at
+
+    @property
+    def active_at(self) -> float:
+        return max(self.opened_at, self.advised_at or 0, self.reopened_at or 0)
+
     def assessed(self, assessment: Assessment, corpus: Corpus) -> Case:
         return replace(
             self,
@@ -100,14 +112,13 @@ class Case:
         if alert := data["alert"]:
             lists = {name: tuple(alert[name]) for name in ("sent_to", "failed")}
             data["alert"] = Alert(**alert | lists | {"reason": Reason(alert["reason"])})
-        if outcome := data["outcome"]:
-            data["outcome"] = Outcome(**outcome | {"urgency": urgency_from(outcome["urgency"])})
         data.update(
             findings=Findings.from_json(data["findings"]),
             danger=tuple(data["danger"]),
             ranking=tuple(map(tuple, data["ranking"])),
-            urgency=urgency_from(data["urgency"]),
+            urgency=_urgency(data["urgency"]),
             check_in=data["check_in"] and Progress(data["check_in"]),
+            outcome=data["outcome"] and Outcome.from_json(data["outcome"]),
             workers=tuple(data["workers"]),
         )
         return cls(**data)
@@ -133,17 +144,17 @@ class Unread:
     case: int | None = None
 
 
-def urgency_from(stored: int | None) -> Urgency | None:
+def _urgency(stored: int | None) -> Urgency | None:
     return None if stored is None else Urgency(stored)
 
 
 def _is_sensitive(assessment: Assessment, corpus: Corpus) -> bool:
     findings = assessment.findings
-    likely = [c.condition for c in assessment.ranking[:LIKELIEST] if c.probability >= _TELLING]
-    conditions = corpus.conditions.keys() & {*likely, *findings.named}
+    chance = sum(c.probability for c in assessment.ranking if corpus.conditions[c.condition].sensitive)
     return bool(
-        findings.patient.pregnant
+        chance >= _TELLING
+        or findings.patient.pregnant
         or any(corpus.symptoms[name].sensitive for name in findings.present)
-        or any(corpus.conditions[name].sensitive for name in conditions)
+        or any(corpus.conditions[name].sensitive for name in findings.named & corpus.conditions.keys())
         or any(corpus.rules[name].helpline for name in assessment.danger)
     )

@@ -77,7 +77,7 @@ def _inert(text: str) -> str:
 
 def _cells(case: Case, corpus: Corpus) -> list[Cell]:
     def icd10(condition: str | None) -> str:
-        return corpus.conditions[condition].icd10 if condition in corpus.conditions else ""
+        return corpus.conditions[condition].icd10 if condition and condition in corpus.conditions else ""
 
     findings, patient, alert, outcome = case.findings, case.findings.patient, case.alert, case.outcome
     likeliest, probability = case.ranking[0] if case.ranking else (None, None)

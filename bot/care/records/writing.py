@@ -70,8 +70,10 @@ def _indexes(batch: Batch, case: Case) -> dict[str, float]:
         lead = _EMERGENCY_LEAD if case.alert.reason is Reason.EMERGENCY else 0
         indexes[keys.OPEN_ALERTS] = case.alert.raised_at + lead
     if case.outcome:
-        return indexes | {keys.OUTCOMES: case.opened_at}
-    return indexes | dict.fromkeys(map(keys.caseload, case.workers), case.opened_at)
+        indexes[keys.OUTCOMES] = case.opened_at
+    if case.is_open:
+        indexes.update(dict.fromkeys(map(keys.caseload, case.workers), case.opened_at))
+    return indexes
 
 
 def _index(batch: Batch, index: str, score: float, member: int | str, *, about: str) -> None:

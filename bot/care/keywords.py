@@ -1,0 +1,36 @@
+"""The `words_*` rows of care_team.csv: what we listen for, in every language at once."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+from actions.answers import Vocabulary, words_of
+
+Words = tuple[str, ...]
+
+
+class Keywords(Vocabulary):
+    def after(self, words: Words, name: str) -> Words | None:
+        """What follows, if the words start with a phrase of the row `words_<name>`."""
+        lengths = [len(phrase) for phrase in self._lists[name] if words[: len(phrase)] == phrase]
+        return words[max(lengths) :] if lengths else None
+
+    def without(self, words: Words, *names: str) -> Words:
+        kept = []
+        while words:
+            rests = [rest for name in names if (rest := self.after(words, name)) is not None]
+            if not rests:
+                kept.append(words[0])
+            words = min(rests, key=len, default=words[1:])
+        return tuple(kept)
+
+    def longest(self, text: str, names: Sequence[str]) -> str | None:
+        """The row with the longest phrase in the text, so that "not better" is not "better"."""
+        words = words_of(text)
+        found = [
+            (len(words) - start - len(rest), -rank, name)
+            for rank, name in enumerate(names)
+            for start in range(len(words))
+            if (rest := self.after(words[start:], name)) is not None
+        ]
+        return max(found)[2] if found else None

@@ -1,0 +1,157 @@
+"""Asks a villager where they live, and remembers it."""
+
+from __future__ import annotations
+
+from dataclasses import replace
+
+from actions.answers import words_of
+from actions.context import Context
+from actions.patients import CASE_SECONDS
+from bot.care import alerts
+from bot.care.directory.sheets import LONGEST_NAME
+from bot.care.directory.villages import Match, name_words, plain
+from bot.care.records.case import Case
+from bot.care.shift import Shift
+from bot.care.summaries import numbered
+from bot.channels.messages import Choice, Inbound
+from engine.assessment import Urgency
+
+MOST_OPTIONS = 4
+_MOST_ASKS = 2
+_LONGEST_ANSWER = 200  # characters
+_PAYLOAD = "village:"
+
+
+def context(shift: Shift) -> Context:
+    """What the dialogue may promise, and where it may send this person."""
+    directory, village = shift.directory, shift.village
+    to_ask = not village and len(directory.villages) > 0 and not shift.memory.village_unlisted
+    someone = directory.workers(village) or directory.supervisors(village) or (to_ask and directory.members)
+    facilities = {urgency.id: name for urgency in Urgency if (name := shift.facility(urgency))}
+    return Context(facilities, worker=bool(someone), ask_village=to_ask)
+
+
+def closings(shift: Shift, worker: str | None) -> dict[str, str]:
+    """The values that end a message as advice ends: the line `worker`, then the question of the village."""
+    known, say = context(shift), shift.language.say
+    if known.ask_village:
+        shift.memory.village_asks = 1
+    return {
+        "helpline": "",
+        "worker": "\n" + say(worker) if worker and known.worker else "",
+        "village": "\n" + say("closing_village") if known.ask_village else "",
+    }
+
+
+async def take_answer(shift: Shift, message: Inbound) -> bool:
+    """Deal with a message that surely names a village. True if it needs no other reply."""
+    memory, text = shift.memory, message.text
+    if not len(shift.directory.villages) or len(text) > _LONGEST_ANSWER:
+        return False
+    options, memory.village_options = memory.village_options, ()
+    if options and (not message.payload or message.payload.startswith(_PAYLOAD)):
+        choice = shift.desk.vocabulary.choice(text, options)
+        if choice and choice.whole and len(choice.yes) == 1:
+            return await _confirm(shift, options[min(choice.yes) - 1])
+        if choice and choice.whole and not choice.yes:
+            return await _not_found(shift, "")
+    if not (memory.village_asks or _is_correction(shift, text)):
+        return False
+    found = _match(shift, text)
+    if not found.sure:
+        memory.village_options = options if not text.strip() else ()
+        return False
+    if plain(text) != plain(found.names[0]) and shift.desk.engine.read(text).findings.present:
+        await _settle(shift, found.names[0])  # and the dialogue answers the rest
+        return False
+    return await _confirm(shift, found.names[0])
+
+
+async def take_unread(shift: Shift, message: Inbound) -> bool:
+    """Deal with a message that meant nothing to the dialogue, if it may be meant as a village."""
+    memory, text = shift.memory, message.text
+    asked = memory.village_asks or (len(shift.directory.villages) and _is_correction(shift, text))
+    if not (asked and any(map(str.isalpha, text)) and len(text) <= _LONGEST_ANSWER):
+        return False
+    names = _match(shift, text).names
+    if not 0 < len(names) <= MOST_OPTIONS:
+        return await _not_found(shift, text)
+    memory.village_options, memory.village_asks = names, memory.village_asks or 1
+    titles = [*names, shift.language.say("button_none")]
+    shift.say(
+        (
+            "team_which_village",
+            f"options:{len(names)}",
+            "none_of_these",
+            alerts.caution(await _recent_case(shift)),
+        ),
+        numbered("option", names, len(names), before=""),
+        case=memory.case,
+        choices=tuple(Choice(title, f"{_PAYLOAD}{key}") for key, title in enumerate(titles, 1)),
+    )
+    return True
+
+
+def _is_correction(shift: Shift, text: str) -> bool:
+    return bool(shift.keywords.after(words_of(text), "village"))
+
+
+def _match(shift: Shift, text: str) -> Match:
+    """With the words around the name, since they can be part of it ("Naya Gaon"), and then without."""
+    villages, keywords, words = shift.directory.villages, shift.keywords, tuple(name_words(text))
+    found = villages.match(words)
+    if not found.sure:
+        bare = villages.match(keywords.without(words, "village", "living", "filler"))
+        found = bare if bare.names else found
+    # Rampur Khurd is not Rampur.
+    unqualified = keywords.without(words, "village_part")
+    if found.sure and unqualified != words and villages.match(unqualified) == found:
+        return replace(found, sure=False)
+    return found
+
+
+async def _settle(shift: Shift, village: str) -> Case | None:
+    shift.village = shift.work.profile["village"] = village
+    shift.memory.village_asks, shift.memory.village_unlisted = 0, False
+    case = await _recent_case(shift)
+    if case and case.village != village:
+        shift.save(replace(case, village=village, village_typed=""))
+        if case.alert:
+            alerts.dispatch_soon(shift, case)
+    return case
+
+
+async def _confirm(shift: Shift, village: str) -> bool:
+    case = await _settle(shift, village)
+    urgency = case.urgency if case else None
+    waiting = bool(case and case.alert and case.alert.is_open)
+    values = closings(shift, "closing_reaching" if waiting else None) | {"name": village}
+    if urgency is Urgency.EMERGENCY:
+        lines, values["place"] = ("go_now", "team_village_noted"), shift.place(urgency)
+    elif urgency in (Urgency.TODAY, Urgency.SOON) and (place := shift.facility(urgency)):
+        lines = ("team_go", "team_village_noted")
+        values |= {"place": place, "when": shift.language.say(f"when_{urgency.id}")}
+    else:
+        lines = ("team_village_noted", "team_if_emergency")
+    shift.say(lines, values, case=shift.memory.case, urgent=urgency is Urgency.EMERGENCY)
+    return True
+
+
+async def _not_found(shift: Shift, typed: str) -> bool:
+    memory, case = shift.memory, await _recent_case(shift)
+    if case and typed:
+        shift.save(replace(case, village_typed=typed[:LONGEST_NAME]))
+    shift.note_unread(memory.case)
+    again = memory.village_asks < _MOST_ASKS
+    memory.village_unlisted = not again
+    values = closings(shift, None if case and case.alert else "closing_offer")
+    memory.village_asks = _MOST_ASKS if again else 0
+    memory.offered = memory.case if values["worker"] else 0
+    lines = ("team_village_again" if again else "team_village_unlisted", alerts.caution(case))
+    shift.say(lines, values, case=memory.case)
+    return True
+
+
+async def _recent_case(shift: Shift) -> Case | None:
+    case = await shift.case(shift.memory.case)
+    return case if case and shift.work.now - case.active_at < CASE_SECONDS else None

@@ -1,0 +1,1 @@
+"""The conversation of someone on the roster."""
