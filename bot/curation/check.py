@@ -2,6 +2,7 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from contextlib import suppress
 from copy import copy
 from dataclasses import replace
 from pathlib import Path
@@ -14,16 +15,19 @@ from engine.knowledge.check import content_faults
 from engine.knowledge.loader import BUNDLED, corpus_folders, inspect_corpus
 from engine.knowledge.model import Corpus, Language
 from engine.sms import sms_parts
-from engine.store import load_engine
 from engine.triage import Engine
 
 _SENT_AS_VARIABLES = ("test_", "place_", "when_", "cause_", "any_test")
 
 
 def corpus_faults(overlay: Path | None, helplines: Helplines) -> list[str]:
-    """Each as `file:line: cause`. While the files do not load, only the faults that stop them are known."""
-    _, faults = inspect_corpus(corpus_folders(overlay))
-    return faults or engine_faults(load_engine(overlay), helplines)
+    """Each as `file:line: cause`."""
+    corpus, faults = inspect_corpus(corpus_folders(overlay))
+    if not faults:
+        return engine_faults(Engine(corpus), helplines)
+    with suppress(LookupError, ValueError):  # a broken corpus may or may not build far enough to show more
+        faults += engine_faults(Engine(corpus), helplines)
+    return faults
 
 
 def engine_faults(engine: Engine, helplines: Helplines) -> list[str]:
@@ -86,7 +90,7 @@ def _over_budget(corpus: Corpus, templates: list[Template]) -> Iterator[str]:
 def _rows(corpus: Corpus, template: Template) -> dict[str, int]:
     """The place of each row in a template, with the length of its text."""
     language = corpus.languages[template.language]
-    rows = {}
+    rows: dict[str, int] = {}
     for line in template.id.split("+"):
         match line.split(":"):
             case ["options", _]:

@@ -48,4 +48,5 @@ def profile_lines(engine: Engine, condition: Condition) -> Iterator[str]:
     yield f"{'Symptom':<{width}}Weight  Documents  Clustering  NNSD weight"
     for id_, weight in symptoms:
         row, clustering = dictionary.row[id_], nnsd.clustering(dictionary.gaps(id_))
-        yield f"{id_:<{width}}{weight:6.2f}{atoms[row].sum():11}{clustering:12.2f}{dictionary.weights[row]:13.2f}"
+        documents, nnsd_weight = atoms[row].sum(), dictionary.weights[row]
+        yield f"{id_:<{width}}{weight:6.2f}{documents:11}{clustering:12.2f}{nnsd_weight:13.2f}"

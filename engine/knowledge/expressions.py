@@ -5,7 +5,6 @@ It has no `not`, so a further symptom can never stop a rule from firing.
 
 import ast
 import math
-import operator
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from functools import cache
@@ -17,7 +16,7 @@ Facts = Mapping[str, float]  # a symptom that is present is 1; what is unknown i
 
 FLAGS = frozenset({"pregnant", "female", "male"})
 NUMBERS = frozenset({"age", "age_months", "age_days", "days", *MEASURES})
-_COMPARISONS = {ast.Lt: operator.lt, ast.LtE: operator.le, ast.Gt: operator.gt, ast.GtE: operator.ge}
+_COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _MAX_LENGTH = 1000
 
 
@@ -29,7 +28,11 @@ class Expression:
     @classmethod
     def parse(cls, text: str) -> "Expression":
         """Raises ValueError for anything outside the language."""
-        _compile(text)
+        text = text.lower().replace("≤", "<=").replace("≥", ">=")
+        try:
+            _compile(text)
+        except RecursionError:
+            raise ValueError("nested too deeply") from None
         names = {node.id for node in ast.walk(_tree(text)) if isinstance(node, ast.Name)}
         return cls(text, frozenset(names - {"count"}))
 
@@ -70,30 +73,32 @@ def _tree(text: str) -> ast.expr:
 
 @cache
 def _compile(text: str) -> Callable[[Facts], bool]:
-    return _test(_tree(text))
+    """Choosing a question tries hundreds of rules, so each becomes plain Python.
+
+    What is run is written by `_test`, from quoted names, numbers and operators: never the corpus's own text.
+    """
+    test: Callable[[Facts], bool] = eval(f"lambda facts: {_test(_tree(text))}", {"nan": math.nan})
+    return test
 
 
-def _test(node: ast.expr) -> Callable[[Facts], bool]:
+def _test(node: ast.expr) -> str:
     match node:
         case ast.Name(id=name) if name not in NUMBERS:
-            return lambda facts: name in facts
+            return f"({name!r} in facts)"
         case ast.BoolOp(op=op, values=values):
-            combine, tests = all if isinstance(op, ast.And) else any, [_test(value) for value in values]
-            return lambda facts: combine(test(facts) for test in tests)
+            return "(" + (" and " if isinstance(op, ast.And) else " or ").join(map(_test, values)) + ")"
         case ast.Compare(left=left, ops=ops, comparators=rest) if all(type(op) in _COMPARISONS for op in ops):
-            sides = [_number(side) for side in (left, *rest)]
-            steps = [(_COMPARISONS[type(op)], sides[i], sides[i + 1]) for i, op in enumerate(ops)]
-            return lambda facts: all(compare(a(facts), b(facts)) for compare, a, b in steps)
+            steps = (f" {_COMPARISONS[type(op)]} {_number(side)}" for op, side in zip(ops, rest, strict=True))
+            return f"({_number(left)}{''.join(steps)})"
     raise ValueError(f"{ast.unparse(node)!r} is not allowed; use and, or, <, <=, >, >= and count()")
 
 
-def _number(node: ast.expr) -> Callable[[Facts], float]:
+def _number(node: ast.expr) -> str:
     match node:
-        case ast.Constant(value=int() | float() as value):
-            return lambda facts: value
+        case ast.Constant(value=int() | float() as value) if value < 1e9:
+            return repr(value)
         case ast.Name(id=name) if name in NUMBERS:
-            return lambda facts: facts.get(name, math.nan)  # every comparison with NaN is false
-        case ast.Call(func=ast.Name(id="count"), args=args, keywords=[]):
-            tests = [_test(arg) for arg in args]
-            return lambda facts: sum(test(facts) for test in tests)
+            return f"facts.get({name!r}, nan)"  # every comparison with NaN is false
+        case ast.Call(func=ast.Name(id="count"), args=[_, *_] as args, keywords=[]):
+            return "(" + " + ".join(map(_test, args)) + ")"
     raise ValueError(f"{ast.unparse(node)!r} is not a number")

@@ -72,8 +72,7 @@ def inspect_corpus(folders: Sequence[Path]) -> tuple[Corpus, list[str]]:
         languages={tag: files.language(tag) for tag in tags},
         calibration=files.table("calibration.csv", ("id", "weight"), rows.weight),
     )
-    # A row that did not load would otherwise be reported again wherever its id is used.
-    return corpus, [*files.faults, *files.overlooked()] or list(broken_references(corpus))
+    return corpus, [*files.faults, *files.overlooked(), *broken_references(corpus)]
 
 
 def _undescribed(document: Document, lookalike: Lookalike | None) -> Condition:

@@ -17,6 +17,8 @@ def broken_references(corpus: Corpus) -> Iterator[str]:
     for concept in corpus.concepts.values():
         family = corpus.symptoms if concept.id in corpus.symptoms else corpus.concepts
         yield from _unknown(concept.place, "parent", concept.parents, family)
+        if concept.id in corpus.with_parents(concept.parents):
+            yield f"{concept.place}: {concept.id} is its own ancestor"
         for recipe in concept.recipes:
             yield from _unknown(concept.place, "id", sorted(frozenset().union(*recipe.ingredients)), corpus.concepts)
     for symptom in corpus.symptoms.values():

@@ -76,9 +76,9 @@ def condition(row: Row) -> Condition:
         usual_days=_span(row, "usual_days", plain.usual_days),
         pregnancy=_choice(row, "pregnancy", ("", "needed", "unlikely")) or None,
         sensitive=_yes(row, "sensitive"),
-        care=row["care"] or None,
-        test=row["test"] or None,
-        watch=row["watch"] or None,
+        care=row["care"].lower() or None,
+        test=row["test"].lower() or None,
+        watch=row["watch"].lower() or None,
     )
 
 
@@ -95,7 +95,7 @@ def rule(row: Row) -> Rule:
         id_of(row),
         Expression.parse(row["when"]),
         _urgency(row),
-        first_aid=row["first_aid"] or None,
+        first_aid=row["first_aid"].lower() or None,
         helpline=_choice(row, "helpline", ("", *HELPLINES)) or None,
         source=tuple(row["source"].split()),
         note=row["note"],
@@ -104,7 +104,7 @@ def rule(row: Row) -> Rule:
 
 def care_rule(row: Row) -> CareRule:
     return CareRule(
-        row.place, id_of(row), _expression(row, "when"), _expression(row, "unless"), row["instead"] or None
+        row.place, id_of(row), _expression(row, "when"), _expression(row, "unless"), row["instead"].lower() or None
     )
 
 
@@ -140,8 +140,8 @@ def name(row: Row) -> str:
 def _concept_cells(
     row: Row, kinds: Collection[str]
 ) -> tuple[str, str, Kind, tuple[str, ...], tuple[Recipe, ...]]:
-    recipes = tuple(_recipe(id_of(row), text) for text in row["made_of"].split("|") if text.strip())
-    return row.place, id_of(row), Kind(_choice(row, "kind", kinds)), tuple(row["parents"].split()), recipes
+    recipes = tuple(_recipe(id_of(row), text) for text in row["made_of"].lower().split("|") if text.strip())
+    return row.place, id_of(row), Kind(_choice(row, "kind", kinds)), tuple(row["parents"].lower().split()), recipes
 
 
 def _recipe(result: str, text: str) -> Recipe:

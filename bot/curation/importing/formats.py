@@ -3,13 +3,11 @@
 import logging
 import re
 from collections.abc import Callable, Iterator
-from functools import cache
 from pathlib import Path
-from typing import Any
 
-from lxml import etree
 from markdown_it import MarkdownIt
 
+from bot.curation.importing.markup import html_text, xml_text
 from engine.errors import LakshanError
 from engine.tables import read_text
 
@@ -22,10 +20,6 @@ Page = list[str]
 _BULLET = re.compile(r"^(?:[-*+–] |[•·▪◦●■\x7f\uf0b7] ?|\d{1,2}[.)] )")
 _WIDEST_WRAP = 130  # characters
 _NARROWEST_WRAP = 40
-_NOT_CONTENT = (
-    "//nav | //footer | //aside | //body/header | //*[@role='navigation' or @role='banner' or @hidden]"
-)
-_XML_MARKS = {"title": "## ", "head": "## ", "heading": "## ", "item": "- ", "li": "- ", "list-item": "- "}
 
 
 def read_pages(path: Path) -> list[Page]:
@@ -41,10 +35,7 @@ def read_pages(path: Path) -> list[Page]:
             raise LakshanError(f"larger than {MAX_FILE_BYTES // 1_000_000} MB")
         pages, length = [], 0
         for text in reader(path):
-            if (length := length + len(text)) > MAX_CHARACTERS:
-                raise LakshanError(f"more than {MAX_CHARACTERS:,} characters of text; split it")
-            if "\0" in text and reader is not _pdf:
-                raise LakshanError("not UTF-8 text; save it as UTF-8")
+            _check_length(length := length + len(text))
             pages.append(_lines(text, wrapped=reader in (_text, _pdf, _xml)))
     except OSError as error:
         raise LakshanError(error.strerror) from None
@@ -53,92 +44,34 @@ def read_pages(path: Path) -> list[Page]:
     return pages
 
 
+def _check_length(characters: int) -> None:
+    if characters > MAX_CHARACTERS:
+        raise LakshanError(f"more than {MAX_CHARACTERS:,} characters of text; split it")
+
+
 def _text(path: Path) -> list[str]:
-    return read_text(path).split("\f")
+    return _not_binary(read_text(path)).split("\f")
+
+
+def _not_binary(text: str) -> str:
+    if "\0" in text:
+        raise LakshanError("not UTF-8 text; save it as UTF-8")
+    return text
 
 
 def _markdown(path: Path) -> list[str]:
-    return ["\n".join(_markdown_lines(read_text(path)))]
-
-
-def _markdown_lines(text: str) -> Iterator[str]:
-    mark = ""
-    for token in MarkdownIt("commonmark").enable("table").parse(text[: MAX_CHARACTERS + 1]):
-        if token.type == "heading_open":
-            mark = "#" * int(token.tag[1]) + " "
-        elif token.type in ("list_item_open", "td_open"):
-            mark = "- "
-        elif token.type == "code_block":  # indented prose, more often than code
-            yield token.content
-        elif token.type == "inline":
-            words, unlinked, links = "", "", 0
-            for child in token.children or ():
-                links += child.nesting * child.type.startswith("link_")
-                piece = child.content if child.type in ("text", "code_inline") else ""
-                words += " " if child.type.endswith("break") else piece
-                unlinked += "" if links else piece
-            if mark.startswith("#") or any(map(str.isalpha, unlinked)):  # links alone are a menu
-                yield mark + words
-            mark = ""
-    if len(text) > MAX_CHARACTERS:
-        yield text  # for the caller to refuse, without the wait for all of it to be parsed
+    text = _not_binary(read_text(path))
+    _check_length(len(text))  # before the wait for it to be parsed
+    return [html_text(MarkdownIt("commonmark").enable("table").render(text))]
 
 
 def _html(path: Path) -> list[str]:
-    import trafilatura  # slow to import
-
-    content = trafilatura.extract(
-        path.read_bytes(),
-        output_format="xml",
-        include_comments=False,
-        no_fallback=True,
-        prune_xpath=_NOT_CONTENT,
-        config=_trafilatura_settings(),
-    )
-    return ["\n".join(_xml_lines(etree.fromstring(content.encode())))] if content else []
-
-
-@cache
-def _trafilatura_settings() -> Any:
-    from trafilatura.settings import use_config
-
-    logging.getLogger("trafilatura").setLevel(logging.CRITICAL)
-    settings = use_config()
-    # Below this size it would take the whole page instead, menus and all.
-    settings.set("DEFAULT", "MIN_EXTRACTED_SIZE", "1")
-    return settings
+    # Old pages are seldom UTF-8, but lose only the odd quotation mark when read as that.
+    return [html_text(_not_binary(path.read_text("utf-8-sig", errors="replace")))]
 
 
 def _xml(path: Path) -> list[str]:
-    parser = etree.XMLParser(resolve_entities=False, no_network=True, remove_comments=True, remove_pis=True)
-    try:
-        root = etree.fromstring(path.read_bytes().lstrip(), parser)
-    except etree.XMLSyntaxError as error:
-        raise LakshanError(f"not well-formed XML: {error.msg}") from None
-    etree.strip_elements(root, etree.Entity, with_tail=False)  # type: ignore[attr-defined]
-    return ["\n".join(_xml_lines(root))]
-
-
-def _xml_lines(element: etree._Element) -> Iterator[str]:
-    """Any schema: an element with text of its own is a paragraph, and one without is a container."""
-    name = element.tag.rpartition("}")[2].lower()
-    mark = _XML_MARKS.get(name, "")
-    if level := re.fullmatch(r"h([1-6])", element.get("rend") or name):
-        mark = "#" * int(level[1]) + " "
-    if mark or any((text or "").strip() for text in (element.text, *(child.tail for child in element))):
-        yield mark + _running_text(element).strip()
-    else:
-        for child in element:
-            yield from _xml_lines(child)
-
-
-def _running_text(element: etree._Element) -> str:
-    pieces = [element.text or ""]
-    for child in element:
-        block = len(child) > 1 or child.tag.rpartition("}")[2] in (*_XML_MARKS, "list", "ul", "p", "lb", "br")
-        pieces.append("\n".join(["", *_xml_lines(child), ""]) if block else _running_text(child))
-        pieces.append(child.tail or "")
-    return "".join(pieces)
+    return [xml_text(path.read_bytes())]
 
 
 def _pdf(path: Path) -> Iterator[str]:

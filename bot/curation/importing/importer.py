@@ -73,7 +73,7 @@ def import_documents(source: Path, into: Path, most_passages: int | None = None)
         # Each document weighs the same, so this leaves two thirds of the say with the bundled ones.
         quota = most_passages or -(-bundled[id_] // 2) or None
         try:
-            shelf = Shelf(into / "documents" / id_, source)
+            shelf = Shelf(into / "documents" / id_, source, unreadable=set(files[id_]) - passages.keys())
             count = _shelve(shelf, passages, quota, outcome.unused)
         except OSError as error:
             raise LakshanError(f"{error.filename or into}: {error.strerror}") from None

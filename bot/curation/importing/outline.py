@@ -18,8 +18,8 @@ def _any_of(stems: str) -> re.Pattern[str]:
 
 
 _SYMPTOMS = _any_of(
-    r"symptom signs?\b check_if_(?:it|you_have|your|you_or) clinical_(?:feat|pic) present(?:s|ation) manifest "
-    r"characteri[sz]ed complain लक्षण লক্ষণ উপসর্গ"
+    r"symptom signs?\b check_if_(?:it|you_have|your|you_or) clinical_(?:feat|pic) present(?:s|ation) "
+    r"manifest characteri[sz]ed complain लक्षण লক্ষণ উপসর্গ"
 )
 _CARE = _any_of(
     r"treat prevent therap medicine medication drug vaccin surgery side.effect dos(?:e|age) prescri "
@@ -30,6 +30,7 @@ _OTHER_SECTION = _any_of(
     r"references recover support avoid how_to things_you_can self.care relie[fv] what_to_do related "
     r"see_also (?:other|similar)_conditions do$ don.t$"
 )
+_CONTENTS = _any_of("contents overview on_this_page")
 _ASIDE = _any_of(
     r"999\b 911\b a&e emergency ambulance gp\b pharmacist avoid risk complication cookie diagnos "
     r"find_out read_more other_conditions mistaken rule_out"
@@ -67,8 +68,8 @@ def statements(page: Sequence[str]) -> Iterator[Statement]:
         if level and (named or line.endswith("?") or not capitalised_item):
             if named or line.endswith("?") or level <= min(depth, _GUESSED - 1):
                 subject, depth = named or Subject.UNSTATED, level
-            elif level == _GUESSED and subject is Subject.SYMPTOMS and _is_item(before):
-                subject = Subject.UNSTATED
+            elif level == depth:
+                subject = _after_plain_heading(subject, before)
             section, listing = section + 1, None
             yield Statement(line.lstrip("# "), Subject.DOUBTFUL if subject.value else subject, section)
             continue
@@ -84,11 +85,27 @@ def statements(page: Sequence[str]) -> Iterator[Statement]:
 
 
 def _without_contents(page: Sequence[str]) -> Iterator[str]:
-    """Several sections' names in a row are a table of contents, and open none of them."""
-    for short, group in groupby(page, lambda line: _heading_level(line) == _GUESSED and line.count(" ") < 4):
+    """Sections' short names, one after another, are a table of contents and open none of them."""
+
+    def names_a_section(line: str) -> bool:
+        short = line.count(" ") < 3 and _heading_level(line) == _GUESSED
+        return short and bool(_heading_subject(line) or _CONTENTS.fullmatch(line))
+
+    for named, group in groupby(page, names_a_section):
         lines = list(group)
-        if not (short and len(lines) > 2 and sum(_heading_subject(line) is not None for line in lines) > 1):
+        if (
+            not named
+            or len(lines) == 1
+            or (len(lines) == 2 and _heading_subject(lines[1]) is Subject.SYMPTOMS)
+        ):
             yield from lines
+
+
+def _after_plain_heading(subject: Subject, before: str) -> Subject:
+    """A line that only looks like a heading may open a new section, or just a part of this one."""
+    if subject is Subject.OTHER:
+        return Subject.UNSTATED if _heading_level(before) else Subject.DOUBTFUL  # the first is a menu
+    return Subject.UNSTATED if subject is Subject.SYMPTOMS and _is_item(before) else subject
 
 
 def _heading_level(line: str) -> int:
@@ -113,15 +130,17 @@ def _heading_subject(line: str) -> Subject | None:
 
 
 def _sentence_subject(sentence: str, around: Subject) -> Subject:
-    if around in (Subject.OTHER, Subject.DOUBTFUL):
+    if around is Subject.OTHER:
         return around
     if _CARE.search(sentence) or _ASIDE.search(sentence):
         return Subject.OTHER if _CARE.match(sentence) else Subject.DOUBTFUL
-    return Subject.SYMPTOMS if _SYMPTOMS.search(sentence) else around
+    if _SYMPTOMS.search(sentence):
+        return Subject.UNSTATED if around is Subject.DOUBTFUL else Subject.SYMPTOMS
+    return around
 
 
 def _list_subject(opening: str, around: Subject) -> Subject:
-    """ "Call an ambulance for these symptoms:" is advice, but what follows it is not."""
+    """A line that says which symptoms need an ambulance is advice, but its list is not."""
     subject = _sentence_subject(opening, around)
     if subject.value < Subject.UNSTATED.value and _SYMPTOMS.search(opening) and not _CARE.search(opening):
         return Subject.UNSTATED

@@ -80,7 +80,7 @@ class PassageCutter:
 
 
 def _groups(page: Iterable[_Read]) -> Iterator[list[_Read]]:
-    """Runs of statements that name symptoms. A run ends with its section, or when full and out of its list."""
+    """Runs of statements that name symptoms. One ends with its section, or when full and past its list."""
     group: list[_Read] = []
     for each in (each for each in page if each.symptoms):
         moved_on = group and each.statement.section != group[-1].statement.section
