@@ -17,6 +17,8 @@ _WORD = regex.compile(r"[\p{L}\p{M}\d]+")
 _MOST_WORDS = 12  # in an answer
 _LONGEST_NAME = 4  # words
 _DISTINCTIVE = 4  # consonants: fewer are shared by unrelated names
+_SHORT = 5  # letters
+_NASALS = str.maketrans("ँঁ", "ंং")  # in a name, the chandrabindu is spelt n: Chandpur
 _ALIKE = 75  # of 100
 
 
@@ -53,7 +55,7 @@ class Villages:
         joined = "".join(words)
         if joined not in self._exact:
             self._exact[joined] = name
-            self._sounds[name] = sound_key(joined)
+            self._sounds[name] = _sound(joined)
             self._by_outline[_outline(joined)].append(name)
             if len(words) > 1:
                 self._by_first_word[_outline(words[0])].append(name)
@@ -100,7 +102,7 @@ class Villages:
 
     def _near(self, words: Sequence[str]) -> tuple[str, ...]:
         """Names that start with the first word, or are a slip of the finger away."""
-        sound = sound_key("".join(words))
+        sound = _sound("".join(words))
         slips = process.extract(
             sound, self._sounds, scorer=OSA.distance, score_cutoff=min(len(sound) // 4, 2)
         )
@@ -111,20 +113,26 @@ class Villages:
 
 def _outline(word: str) -> str:
     """The sound of a name without its later vowels, if enough is left. Its digits stay as they are."""
-    sound = sound_key(word)
+    sound = _sound(word)
     consonants = re.sub(r"(?<=.)[iu]", "", sound)
     return (consonants if len(consonants) >= _DISTINCTIVE else sound) + re.sub(r"\D", "", word)
 
 
-def _spelling(word: str) -> str:
-    return spelling_key(word).replace("o", "a")  # Bengali's inherent vowel is written either way
+def _sound(word: str) -> str:
+    return sound_key(word.translate(_NASALS))
+
+
+def _spellings(*words: str) -> list[str]:
+    """Bengali's inherent vowel is written a or o. In a short name, that letter is too much to give up."""
+    keys = [spelling_key(word.translate(_NASALS)) for word in words]
+    return [key.replace("o", "a") for key in keys] if min(map(len, keys)) > _SHORT else keys
 
 
 def _likeness(first: str, second: str) -> float:
-    return fuzz.ratio(_spelling(first), _spelling(second))
+    return fuzz.ratio(*_spellings(first, second))
 
 
 def _is_close(typed: str, name: str) -> bool:
-    if sound_key(typed) == sound_key(name):
+    if _sound(typed) == _sound(name):
         return _likeness(typed, name) >= _ALIKE
-    return OSA.distance(_spelling(typed), _spelling(name)) <= 1
+    return OSA.distance(*_spellings(typed, name)) <= 1

@@ -1,0 +1,95 @@
+import pytest
+
+from bot.care.directory.roster import Member, Role
+from bot.care.records.reading import count_by_village
+from tests.support.clinic import EMERGENCY, FACILITIES, MALA, SUNITA, SUPERVISOR, VILLAGER
+
+HOUR = 3600
+TODAY = "my daughter, 3 years, has had a fever for 3 days"
+
+
+async def test_the_village_is_asked_once_and_remembered(clinic):
+    assert (await clinic.consult(VILLAGER)).endswith(clinic.say("closing_village"))
+    assert "Bishnupur" in await clinic.send(VILLAGER, "I live in bishnupoor")
+    assert not clinic.to(SUNITA)
+    await clinic.rig.skip(40 * 24 * HOUR)
+
+    assert clinic.say("closing_village") not in await clinic.send(VILLAGER, EMERGENCY)
+    assert len(clinic.to(SUNITA)) == 1
+    assert await count_by_village(clinic.store) == [("Bishnupur", 2)]
+
+
+async def test_a_name_that_fits_two_villages_is_asked_about(clinic):
+    await clinic.send(VILLAGER, EMERGENCY)
+    question = await clinic.send(VILLAGER, "কমলগঞ্জ")
+    assert not clinic.to(MALA)
+    assert "108" in question
+
+    key = next(line[0] for line in question.splitlines() if line.endswith("Kamalganja"))
+    await clinic.send(VILLAGER, key)
+    assert "Kamalganja" in clinic.to(MALA)[0]
+
+
+@pytest.mark.parametrize("answer", ["Bishnupur Khurd", "Bishnupul"])
+async def test_a_name_that_may_be_another_village_is_confirmed(clinic, answer):
+    await clinic.send(VILLAGER, EMERGENCY)
+    assert "1 Bishnupur" in await clinic.send(VILLAGER, answer)
+    await clinic.send(VILLAGER, "0")
+    assert not clinic.to(SUNITA)
+
+
+async def test_an_unlisted_village_is_asked_twice_and_left_with_the_supervisor(clinic):
+    await clinic.send(VILLAGER, EMERGENCY)
+    assert clinic.say("team_village_again", worker="") in await clinic.send(VILLAGER, "Tentulberia")
+    assert clinic.say("team_village_unlisted", worker="") in await clinic.send(VILLAGER, "Tetulberia")
+    assert (await clinic.latest()).village_typed == "Tetulberia"
+    assert {sent.to for sent in clinic.twilio.sent} == {VILLAGER, SUPERVISOR}
+
+
+@pytest.mark.parametrize(
+    ("answer", "alerted"), [("Bishnupur. He is unconscious", SUNITA), ("he is unconscious", SUPERVISOR)]
+)
+async def test_the_answer_is_read_for_danger_signs_too(clinic, answer, alerted):
+    await clinic.consult(VILLAGER)
+    assert (await clinic.send(VILLAGER, answer)).startswith("EMERGENCY")
+    assert [sent.to for sent in clinic.twilio.sent if sent.to != VILLAGER] == [alerted]
+
+
+async def test_a_joiner_is_ignored_in_matching_and_kept_in_what_is_shown(clinic):
+    spelt = "র\u200d্যামনগর"
+    await clinic.staff([Member("Sunita", SUNITA, Role.WORKER, (spelt,), "bn")])
+    await clinic.send(VILLAGER, "আমার ভাই অজ্ঞান হয়ে গেছে")
+    assert spelt in await clinic.send(VILLAGER, spelt.replace("\u200d", ""))
+    assert spelt in clinic.to(SUNITA)[0]
+    assert (await clinic.latest()).village == spelt
+
+
+async def test_a_wrong_village_can_be_corrected(clinic):
+    await clinic.settle_in(VILLAGER)
+    await clinic.send(VILLAGER, EMERGENCY)
+    await clinic.send(VILLAGER, "gaon Kamalganj")
+    assert len(clinic.to(MALA)) == 1
+    assert await count_by_village(clinic.store) == [("Kamalganj", 1)]
+
+
+@pytest.mark.parametrize(
+    ("complaint", "hour", "weekday", "place"),
+    [
+        (TODAY, 10, 1, "Hill PHC (09000000401)"),
+        (TODAY, 21, 1, "Sadar Hospital (09000000402)"),
+        (TODAY, 10, 6, "Sadar Hospital"),
+        (EMERGENCY, 10, 1, "Sadar Hospital"),
+    ],
+)
+async def test_advice_names_the_place_that_fits_and_is_open(clinic, complaint, hour, weekday, place):
+    await clinic.staff(facilities=FACILITIES)
+    await clinic.settle_in(VILLAGER)
+    await clinic.go_to(hour, weekday)
+    assert place in await clinic.consult(VILLAGER, complaint)
+
+
+async def test_facilities_alone_ask_for_the_village_and_promise_no_worker(start_clinic):
+    clinic = await (await start_clinic()).staff((), FACILITIES)
+    assert (await clinic.send(VILLAGER, EMERGENCY)).endswith(clinic.say("closing_village"))
+    assert "Block Hospital" in await clinic.send(VILLAGER, "ঝিলিমিলি")
+    assert not any(clinic.say("closing_reaching") in text for text in clinic.to(VILLAGER))

@@ -1,0 +1,140 @@
+import io
+
+import pytest
+
+from bot.care.directory.roster import change_roster
+from bot.care.records.export import export_outcomes
+from bot.care.records.reading import list_cases, load_case
+from bot.care.summaries import condition_name, label
+from tests.support.clinic import MALA, SUNITA, VILLAGER
+
+PHONE = "whatsapp:" + SUNITA
+CHILD = "3y M cough and fever 2 days, no rash, no vomiting, RR 46"
+ADULT = "44F loose motions 2 days"
+
+
+async def test_one_message_gets_the_whole_clinical_view(clinic, engine):
+    view = await clinic.send(PHONE, CHILD)
+
+    english, assessment = engine.corpus.languages["en"], engine.diagnose(CHILD)
+    assert view.startswith(clinic.say(f"team_advise_{assessment.urgency.id}"))
+    assert "3y M\nRR 46" in view
+    for candidate in assessment.ranking[:3]:
+        evidence = engine.evidence(assessment, candidate.condition)
+        assert f"% {condition_name(engine.corpus, english, candidate.condition)}\n  For: " in view
+        assert all(label(english, name) in view for name in (*evidence.supporting, *evidence.against))
+    signs = engine.signs_to_check(assessment)
+    assert signs
+    assert all(label(english, name) in view for name in signs)
+    assert "\nAsk: " in view or "\nMeasure: " in view
+
+
+async def test_a_denied_finding_is_shown_against_a_condition(clinic):
+    assert "Against: Fever" in await clinic.send(PHONE, "25M chills, sweating, headache 3 days, no fever")
+
+
+@pytest.mark.parametrize(
+    ("sender", "text"), [(SUNITA, CHILD), (MALA, "৩ বছরের ছেলে, ২ দিন জ্বর আর কাশি, বমি নেই")]
+)
+async def test_by_sms_the_view_still_has_three_conditions_and_the_signs(clinic, sender, text):
+    view = await clinic.send(sender, text)
+    heading = clinic.engine.corpus.languages["bn" if sender == MALA else "en"].messages["team_check"]
+    assert view.count("% ") == 3
+    assert heading.partition("{")[0] in view
+
+
+async def test_an_emergency_leads_with_the_ambulance_and_first_aid(clinic):
+    view = await clinic.send(SUNITA, "18M snake bite")
+    assert "108" in view[:67]
+    assert (
+        clinic.engine.corpus.languages["en"].messages[clinic.engine.corpus.rules["snakebite"].first_aid]
+        in view
+    )
+
+
+async def test_answers_and_readings_add_to_the_same_patient(clinic):
+    await clinic.send(PHONE, CHILD)
+    before = (await clinic.latest()).findings
+    for text in ("no", "SpO2 96", "also ear pain"):
+        await clinic.send(PHONE, text)
+    (case,) = (await list_cases(clinic.store)).items
+    assert len(case.findings.absent) > len(before.absent)
+    assert case.findings.measures == {"breathing_rate": 46, "oxygen": 96}
+    assert case.complaint == f"{CHILD}. SpO2 96. also ear pain"
+
+
+@pytest.mark.parametrize("second", [[ADULT], ["NEW", "loose motions"], ["loose motions for 4 days", "0"]])
+async def test_the_next_patient_inherits_nothing(clinic, second):
+    for text in (CHILD, *second):
+        await clinic.send(PHONE, text)
+    case = await clinic.latest()
+    assert case.id == 2
+    assert "diarrhoea" in case.findings.present
+    assert "cough" not in case.findings.present
+    assert case.findings.patient.age_years != 3
+
+
+async def test_in_doubt_she_is_asked_whose_symptom_it_is_unless_it_is_a_danger_sign(clinic):
+    await clinic.send(PHONE, CHILD)
+    assert clinic.say("team_same_patient", case=1) in await clinic.send(PHONE, "ear pain for 4 days")
+    assert "Case 1" in await clinic.send(PHONE, "yes")
+    assert (await clinic.send(PHONE, "unconscious")).startswith("EMERGENCY")
+    assert (await clinic.latest()).findings.patient.age_years == 3
+
+
+async def test_she_lists_her_cases_in_pages_and_takes_one_up_again(clinic):
+    for age in range(20, 60, 5):
+        await clinic.send(PHONE, f"{age}M headache 2 days")
+    first, second = await clinic.send(PHONE, "list"), await clinic.send(PHONE, "LIST 2")
+    assert first.startswith("Open cases: 8\n8 ")
+    assert "LIST 2" in first
+    assert "20y M" in second
+
+    assert "Case 1: 20y M" in await clinic.send(PHONE, "case 1")
+    await clinic.send(PHONE, "BP 124/80")
+    assert (await load_case(clinic.store, 1)).findings.measures["systolic"] == 124
+
+
+async def test_outcomes_close_cases_and_export_for_evaluation(clinic):
+    for text in (
+        CHILD,
+        "RESULT 1 निमोनिया today",
+        ADULT,
+        "result 2 other",
+        "=60M chest tight 2 days",
+        "Result 3: asthma",
+    ):
+        await clinic.send(PHONE, text)
+    assert await clinic.send(PHONE, "list") == clinic.say("team_no_cases")
+
+    out = io.StringIO(newline="")
+    await export_outcomes(clinic.store, clinic.engine.corpus, out)
+    assert out.getvalue().splitlines() == [
+        "\ufefftext,conditions,urgency,language",
+        f'"{CHILD}",pneumonia,today,en',
+        "'=60M chest tight 2 days,asthma,,en",
+    ]
+
+
+@pytest.mark.parametrize(
+    "text", ["result 1 cancer", "result 1 not malaria", "result malaria", "result 1", "result 2 malaria"]
+)
+async def test_an_unclear_outcome_is_not_saved(clinic, text):
+    await clinic.send(PHONE, CHILD)
+    await clinic.send(PHONE, text)
+    assert (await clinic.latest()).outcome is None
+
+
+@pytest.mark.parametrize("text", ["", "hello", "zzqx", "7"])
+async def test_anything_else_gets_the_commands_and_opens_no_case(clinic, text):
+    assert "RESULT" in await clinic.send(SUNITA, text)
+    assert (await list_cases(clinic.store)).total == 0
+
+
+async def test_someone_taken_off_the_roster_is_a_villager_from_her_next_message(clinic):
+    await clinic.settle_in(VILLAGER)
+    await clinic.send(SUNITA, "menu")
+    await change_roster(clinic.store, remove=[clinic.store.vault.person(SUNITA)])
+    assert "Case" not in await clinic.send(SUNITA, CHILD)
+    await clinic.send(VILLAGER, "my aunt is unconscious")
+    assert len(clinic.to(SUNITA)) == 2

@@ -1,0 +1,95 @@
+"""The whole service, with a roster, in the test's own process."""
+
+import re
+from datetime import timedelta
+from functools import cache
+
+from actions.context import Helplines
+from bot.care.directory.facilities import Facilities, Facility, change_facilities
+from bot.care.directory.roster import Member, Role, change_roster
+from bot.care.india import local, moment
+from bot.care.records.reading import list_cases
+from bot.templates import service_templates
+from engine.sms import sms_parts
+
+VILLAGER, NEIGHBOUR = "+919000000101", "+919000000102"
+SUNITA, MALA, SUPERVISOR = "+919000000201", "+919000000202", "+919000000301"
+ROSTER = (
+    Member("Sunita", SUNITA, Role.WORKER, ("Bishnupur",)),
+    Member("Mala", MALA, Role.WORKER, ("Kamalganj", "Kamalganja"), "bn"),
+    Member("Anil", SUPERVISOR, Role.SUPERVISOR),
+)
+FACILITIES = (
+    Facilities(
+        "बिष्णुपुर",
+        Facility("Hill PHC", "09000000401", "Mon-Sat 9am-4pm"),
+        Facility("Sadar Hospital", "09000000402"),
+    ),
+    Facilities("Jhilimili", None, Facility("Block Hospital")),
+)
+EMERGENCY = "my brother, 30 years, is unconscious"
+MILD = "my brother, 30 years male, has had a runny nose and sneezing for 2 days"
+
+
+class Clinic:
+    def __init__(self, rig, engine):
+        self.rig, self.twilio, self.store, self.engine = rig, rig.twilio, rig.store, engine
+
+    async def staff(self, members=ROSTER, facilities=()):
+        await change_facilities(self.store, add=facilities) if facilities else None
+        await change_roster(self.store, add=members)
+        return self
+
+    def say(self, message_id, language="en", **values):
+        return self.engine.corpus.languages[language].say(message_id, ambulance="108", **values)
+
+    async def send(self, sender, text, **extra):
+        """Write to us, wait for all that follows, and return the first reply."""
+        before = len(self.to(sender))
+        await self.twilio.text(sender, text, **extra)
+        await self.rig.settled()
+        return self.to(sender)[before]
+
+    async def consult(self, sender, complaint=MILD):
+        """Deny whatever is asked, and return the advice."""
+        reply = await self.send(sender, complaint)
+        for _ in range(12):
+            if (await self.latest()).urgency is not None:
+                return reply
+            reply = await self.send(sender, "no" if re.search(r"^0 ", reply, re.MULTILINE) else "don't know")
+        raise AssertionError("no advice came")
+
+    async def settle_in(self, sender, village="Bishnupur"):
+        assert village in await self.send(sender, f"village {village}")
+
+    def to(self, recipient):
+        return self.twilio.texts_to(recipient)
+
+    async def latest(self):
+        return (await list_cases(self.store)).items[0]
+
+    async def go_to(self, hour, weekday=0):
+        """Jump to that hour in India on the next such weekday: 0 is Monday."""
+        today = local(self.rig.clock()).date()
+        day = today + timedelta(days=(weekday - today.weekday() - 1) % 7 + 1)
+        await self.rig.skip(moment(day, hour) - self.rig.clock())
+
+    def check_every_sms(self):
+        """Carriers pass only what fits a registered template."""
+        for text in {sent.text for sent in self.twilio.sent if not sent.to.startswith("whatsapp:")}:
+            budgets = [budget for pieces, budget in _templates(self.engine) if _fits(text, pieces)]
+            assert sms_parts(text) <= max(budgets, default=0), text
+
+
+@cache
+def _templates(engine):
+    """Each as its fixed text and its runs of variables, by turns."""
+    found = service_templates(engine, Helplines())
+    return [(re.split(r"((?:\{\w+\})+)", each.text), each.budget) for each in found]
+
+
+def _fits(text, pieces):
+    if not all(fixed in text for fixed in pieces[::2]):
+        return False
+    parts = [f".{{0,{30 * part.count('{')}}}" if n % 2 else re.escape(part) for n, part in enumerate(pieces)]
+    return re.fullmatch("".join(parts), text, re.DOTALL)
