@@ -21,7 +21,7 @@ from engine.triage import Engine
 TUNING_SETS = ("complaints-1", "vignettes-1")
 # The cases have every condition equally often, and seldom name one or give only a vague word.
 # They cannot show what these clues are worth in real use, so each has a floor.
-FLOORS = {"commonness": 0.3, "named": 2.5, "expanded": 0.25, "duration": 0.4, "pregnancy": 1.5}
+FLOORS = {"commonness": 0.5, "named": 2.5, "expanded": 0.25, "duration": 0.4, "pregnancy": 1.5}
 SIGNED = ("lookalike", "other")
 HIDDEN_EVERY = 11  # turns
 

@@ -52,7 +52,8 @@ class Findings:
     patient: Patient = Patient()
     duration_days: float | None = None
     measures: Mapping[str, float] = field(default_factory=dict)  # keyed by `engine.measures.MEASURES`
-    unread_words: int = 0  # many of them hint at an illness that we have no words for
+    # Many of these hint at an illness that we have no words for. They are no news in themselves.
+    unread_words: int = field(default=0, compare=False)
     about_health: bool = False  # true also when no symptom could be read
 
     def merged(self, later: Findings) -> Findings:

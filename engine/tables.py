@@ -73,7 +73,7 @@ def under_header(
         raise LakshanError(f"{path}: two columns are named {twice[0]}")
     rows = []
     for number, cells in remaining:
-        values = [cell.strip() for cell in cells]
+        values = [cell.replace("\xa0", " ").strip() for cell in cells]  # pasted text has no-break spaces
         if any(values[len(header) :]):
             raise LakshanError(f"{path}:{number}: more cells than columns; quote text that holds a comma")
         if any(values) and _names(values) != header:

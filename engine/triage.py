@@ -23,7 +23,7 @@ RANKED = 20
 # A first impression must be stronger than one that a question has put to the test: lookalikes fool it more.
 _CONFIDENT, _CONFIDENT_UNTESTED = 0.9, 0.99
 _UNSURE = 0.25  # when all our conditions together have less belief than this
-_ENOUGH = {Urgency.EMERGENCY: 0.5, Urgency.TODAY: 0.4, Urgency.SOON: 0.4}  # belief that calls for each level
+_ENOUGH, _ENOUGH_TO_GO_NOW, _ENOUGH_ON_ONE_SYMPTOM = 0.4, 0.5, 0.75  # the belief that calls for an urgency
 _UNDER_FIVE = 5
 
 
@@ -80,7 +80,7 @@ class Engine:
         if clues := self.classifier.clues(findings):
             probabilities = clues.probabilities(self.corpus.calibration)
             ranking = self._ranking(probabilities, clues.residuals)
-            levels.append(self._needed(probabilities))
+            levels.append(self._needed(probabilities, findings))
         status = _status(ranking, tested=bool(findings.ticked))
         if status is Status.UNSURE:
             frail = findings.patient.pregnant or facts_of(findings).get("age", _UNDER_FIVE) < _UNDER_FIVE
@@ -128,12 +128,15 @@ class Engine:
         absent = findings.absent.intersection(self.corpus.symptoms) - present
         return replace(findings, present=present, absent=absent)
 
-    def _needed(self, probabilities: Floats) -> Urgency:
+    def _needed(self, probabilities: Floats, findings: Findings) -> Urgency:
         """The highest urgency that enough of the plausible illnesses need."""
-        for level, enough in _ENOUGH.items():
-            # Sending someone to hospital takes real belief in an illness, not only the lack of a better guess.
-            whole = 1 if level is Urgency.EMERGENCY else probabilities.sum()
-            if probabilities[self._urgencies >= level].sum() >= enough * whole:
+        # Sending someone to hospital takes real belief in an illness, not only the lack of a better guess.
+        # On one symptom it takes more still: vomiting fits many emergencies, and is seldom one.
+        enough = _ENOUGH_ON_ONE_SYMPTOM if len(self.classifier.most_exact(findings.present)) == 1 else _ENOUGH_TO_GO_NOW
+        if probabilities[self._urgencies == Urgency.EMERGENCY].sum() >= enough:
+            return Urgency.EMERGENCY
+        for level in (Urgency.TODAY, Urgency.SOON):
+            if probabilities[self._urgencies >= level].sum() >= _ENOUGH * probabilities.sum():
                 return level
         return Urgency.SELF_CARE
 

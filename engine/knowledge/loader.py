@@ -67,7 +67,7 @@ def inspect_corpus(folders: Sequence[Path]) -> tuple[Corpus, list[str]]:
         lineage={id_: _lineage(id_, concepts) for id_ in concepts},
         rules=files.table("danger.csv", ("id", "when", "urgency", "source"), rows.rule, replaceable=False),
         care=files.table("care.csv", ("id", "when", "unless"), rows.care_rule, replaceable=False),
-        sources={row["id"]: row["title"] for _, row in files.rows("sources.csv", ("id", "title"))},
+        sources={row["id"].upper(): row["title"] for _, row in files.rows("sources.csv", ("id", "title"))},
         documents=documents,
         languages={tag: files.language(tag) for tag in tags},
         calibration=files.table("calibration.csv", ("id", "weight"), rows.weight),

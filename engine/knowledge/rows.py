@@ -97,7 +97,7 @@ def rule(row: Row) -> Rule:
         _urgency(row),
         first_aid=row["first_aid"].lower() or None,
         helpline=_choice(row, "helpline", ("", *HELPLINES)) or None,
-        source=tuple(row["source"].split()),
+        source=tuple(row["source"].upper().split()),
         note=row["note"],
     )
 

@@ -45,7 +45,7 @@ class Priors:
         if patient.age_years is not None:
             return _fit(np.log(patient.age_years + _AGE_OFFSET), self._usual_ages, 0.3)
         # People mention a child, so a message that names no one is probably about an adult.
-        ages = np.linspace(*(patient.age_range or (8, 65)), 7)
+        ages = np.linspace(*(patient.age_range or (8, 65)), 15)[1::2]
         fits = _fit(np.log(ages + _AGE_OFFSET)[:, None], self._usual_ages, 0.3)
         return np.asarray(np.log(np.exp(fits).mean(axis=0)))
 

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from engine.knowledge.model import Kind
-from engine.reading.terms import UNKNOWN, Passage, Term
+from engine.reading.terms import UNKNOWN, WORD, Passage, Term
 
 _SURE, _HINT = 1.0, 0.5
 
@@ -30,6 +30,8 @@ def _weight(term: Term) -> float:
     phrases = term.phrases()
     if term.kind is Kind.PART or all(phrase.doubtful for phrase in phrases):
         return _HINT
+    if any(phrase.id == WORD for phrase in phrases):
+        return _SURE + _HINT
     if term.made_of and not any(phrase.is_symptom or phrase.kind is Kind.PART for phrase in phrases):
         return _HINT
     # Several words that together can only be a symptom outweigh any amount of other talk.

@@ -55,7 +55,7 @@ class Languages:
             if word.isascii() and word.isalpha():
                 english = max(self.frequency(word, ENGLISH), _LOANWORD * (word in self._lexicons[ENGLISH].words))
                 own = {tag: self._romanised_score(word, tag, english) for tag in self._romanised}
-                known += bool(english or any(own.values()))
+                known += len(word) > 2 and bool(english or any(own.values()))
                 scores[ENGLISH] += max(english, _UNKNOWN, *(s - _INDIC_IN_ENGLISH for s in own.values()))
                 for tag, score in own.items():
                     scores[tag] += max(score, _UNKNOWN, english - _ENGLISH_IN_INDIC)

@@ -1,11 +1,9 @@
 """One language's phrases, and how to recognise their words when inflected or misspelt."""
 
-from __future__ import annotations
-
 import re
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 
 from rapidfuzz import process
 from rapidfuzz.distance import OSA
@@ -24,20 +22,6 @@ _INTERCHANGEABLE_CUES = ("not_before", "not_after", "cannot")
 class Sense:
     ids: tuple[str, ...]
     doubtful: bool  # it has an everyday meaning too
-
-
-@dataclass(slots=True)
-class Node:
-    """A trie of phrases, word by word."""
-
-    sense: Sense | None = None
-    following: dict[str, Node] = field(default_factory=dict)
-
-    def reach(self, words: Sequence[str]) -> Node:
-        node = self
-        for word in words:
-            node = node.following.setdefault(word, Node())
-        return node
 
 
 @dataclass(frozen=True)
@@ -77,7 +61,7 @@ class Lexicon:
     def __init__(self, language: Language, corpus: Corpus) -> None:
         self.tag = language.tag
         self.latin = language.script == "Latn"
-        self.root = Node()
+        self.phrases: dict[str, Sense | None] = {}  # None for what only begins a longer phrase
         self.words = {word for pattern in patterns_of(language) for word in pattern.words}
         self.common: set[str] = set()
         self._suffixes, self._glued = _endings(language, SUFFIX), _endings(language, GLUED)
@@ -87,16 +71,15 @@ class Lexicon:
                 self.common.update(words)
             else:
                 self.words.update(words)
-                node = self.root.reach(words)
-                node.sense = node.sense or sense  # an overlay cannot take a phrase from a danger sign
-        alone = {word: node.sense for word, node in self.root.following.items() if node.sense}
+                self._add(words, sense)
+        alone = {word: sense for word, sense in self.phrases.items() if sense and " " not in word}
         meanings = {sense: corpus.with_parents(sense.ids).union(sense.ids) for sense in set(alone.values())}
         self._meanings = {word: meanings[sense] for word, sense in alone.items()}
         kinds = {word: getattr(corpus.concepts.get(sense.ids[0]), "kind", None) for word, sense in alone.items()}
         self._parts = {word for word, kind in kinds.items() if kind is Kind.PART}
         self._complaints = {word for word, sense in alone.items() if sense.ids[0] in corpus.symptoms}
         self._classes = {
-            word: "=" + " ".join(sense.ids)
+            word: "=" + "=".join(sense.ids)
             for word, sense in alone.items()
             if kinds[word] is Kind.PART or sense.ids[0] in _INTERCHANGEABLE_CUES
         }
@@ -144,7 +127,7 @@ class Lexicon:
             near = []
             if len(sound) >= 4 or (len(sound) == 3 and (len(key) >= 4 or not _VOWELS.search(key))):
                 near += [spelling_key(form).rstrip("*") for form in self._by_sound.get(sound, ())]
-            if 5 <= len(key) <= _LONGEST_WORD:
+            if 4 <= len(key) <= _LONGEST_WORD and len(word) >= 5:
                 slips = process.extract(
                     key, self._by_initial.get(key[0], ()), scorer=OSA.distance, score_cutoff=1 + (len(key) >= 9)
                 )
@@ -171,6 +154,12 @@ class Lexicon:
                 return first, second
         return None
 
+    def _add(self, words: Sequence[str], sense: Sense) -> None:
+        for end in range(1, len(words)):
+            self.phrases.setdefault(" ".join(words[:end]), None)
+        # The first meaning stands, so that an overlay cannot take a phrase from a danger sign.
+        self.phrases[" ".join(words)] = self.phrases.get(" ".join(words)) or sense
+
     def _generalise(self, phrases: Sequence[tuple[tuple[str, ...], Sense]]) -> None:
         """Listing "pet saaf" covers every word for the belly, unless two symptoms would then collide."""
         senses: dict[tuple[str, ...], list[Sense]] = defaultdict(list)
@@ -179,7 +168,7 @@ class Lexicon:
                 senses[pattern].append(sense)
         for pattern, (sense, *others) in senses.items():
             if all(other.ids == sense.ids for other in others):
-                self.root.reach(pattern).sense = sense
+                self._add(pattern, sense)
 
     def _is_verb(self, word: str) -> bool:
         forms = [form for form in self.forms(word) if form == word or self.meaning(form) & {"is", "stop"}]

@@ -25,11 +25,17 @@ def mark_denied(passage: Passage, made: Sequence[Term], alarming: Collection[str
     spent = {part for term in made for part in term.made_of if part.is_a("not")}
     grave = {phrase for term in (*passage.phrases, *made) if term.id in alarming for phrase in term.phrases()}
     for cue in passage.phrases:
-        if cue.is_a("not") and cue not in spent:
+        if cue.is_a("not") and cue not in spent and not _is_emphasis(cue, passage):
             for phrase in _denied_by(cue, passage, grave):
                 phrase.denied = True
     for term in made:
         term.denied = any(phrase.denied for phrase in term.phrases())
+
+
+def _is_emphasis(cue: Term, passage: Passage) -> bool:
+    """To have never had such a pain is to have it now."""
+    around = (position for step in (-1, 1) for position in passage.outward(cue, step, 7))
+    return any(passage.has(i, "such") and passage.stretch[i] == passage.stretch[cue.start] for i in around)
 
 
 def _denied_by(cue: Term, passage: Passage, grave: Collection[Term]) -> list[Term]:

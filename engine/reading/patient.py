@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from engine.findings import Patient, Sex
 from engine.knowledge.model import Kind, Span
-from engine.reading.quantities import Quantities
 from engine.reading.terms import Passage, Term
 
 _SHORT_MESSAGE = 40  # words
+_MOTHERS: Span = (9, 55)
 _ADULT: Span = (18, 70)
 _PEOPLE: dict[str, tuple[Sex | None, Span | None]] = {
     "self": (None, None),
@@ -37,43 +37,52 @@ _UNNAMED = ("he", "she", "man", "woman")
 
 
 def read_patient(
-    passage: Passage, made: Sequence[Term], symptoms: Sequence[Term], quantities: Quantities
+    passage: Passage, made: Sequence[Term], symptoms: Sequence[Term], ages: Sequence[tuple[Term, float]]
 ) -> tuple[Patient, str | None]:
     """The patient's details, and their relation to the writer if the message gives it."""
-    people = [term for term in (*passage.phrases, *made) if term.id in _PEOPLE and _names_someone(term, passage)]
-    people.sort(key=lambda person: person.start)
-    pregnancy = [term for term in (*passage.phrases, *made) if term.is_a("pregnant") and not term.set_aside]
-    pregnant = any(not term.denied for term in pregnancy) if pregnancy else None
-    if pregnant is None and any(term.is_a("positive_pregnancy_test", "labour_pains", "waters_broke", "baby_moving_less") for term in symptoms):
-        pregnant = True
-    if pregnant and len(passage.tokens) > _SHORT_MESSAGE and any(not 9 <= age <= 55 for _, age in quantities.ages[:1]):
+    terms = sorted((term for term in (*passage.phrases, *made) if not term.set_aside), key=lambda t: t.start)
+    people = [term for term in terms if term.id in _PEOPLE and _names_someone(term, passage)]
+    ages = [(term, years) for term, years in ages if not any(t.set_aside for t in passage.at[term.start])]
+    pregnant = _pregnancy(terms, people, symptoms, passage)
+    if pregnant and len(passage.tokens) > _SHORT_MESSAGE and ages and not _MOTHERS[0] <= ages[0][1] <= _MOTHERS[1]:
         pregnant = None  # in a long story about a child or an elder, the pregnancy is someone else's
-    if pregnant or any(term.is_a("recent_birth", "vaginal_bleeding", "breast_pain") for term in symptoms):
-        # The baby in "bleeding since the baby was born" is not the patient.
-        mothers = [term for term in people if not term.is_a(*_CHILDREN)]
-        if pregnant or not _is_about_baby(people, symptoms, passage):
-            people = [term for term in mothers if not term.is_a("son", "boy")]
-            quantities.ages[:] = [(term, age) for term, age in quantities.ages if age >= 9]
+    if pregnant or _is_about_mother(symptoms):
+        people = [person for person in people if not person.is_a(*_CHILDREN, "son", "boy")]
+        ages = [(term, years) for term, years in ages if years >= _MOTHERS[0]]
     subject = _subject(people, symptoms, passage)
-    sex, ages = _PEOPLE[subject.id] if subject else (None, None)
-    for person in people:
-        if subject and person is not subject and _is_same_person(person, subject, passage):
-            other_sex, other_ages = _PEOPLE[person.id]
-            sex = sex or other_sex
-            ages = min(filter(None, (ages, other_ages)), key=lambda span: span[1], default=None)
-    stated = [(term, age) for term, age in quantities.ages if not term.set_aside]
-    if subject and not subject.is_a("self", *_UNNAMED):
-        stated.sort(key=lambda found: passage.gap(found[0], subject))
+    same = [person for person in people if subject and _is_same_person(person, subject, passage)]
+    details = [_PEOPLE[person.id] for person in ([subject, *same] if subject else [])]
+    sex = next((sex for sex, _ in details if sex), None)
+    span = min((span for _, span in details if span), key=lambda span: span[1], default=None)
     if pregnant:
-        sex, ages = "female", (16, 42)
-    age = stated[0][1] if stated else None
+        sex, span = "female", (16, 42)
+    if subject and not subject.is_a("self", *_UNNAMED):
+        ages.sort(key=lambda found: passage.gap(found[0], subject))
     relation = subject.id if subject and not subject.is_a(*_UNNAMED) else None
-    return Patient(age, sex, pregnant, ages if age is None else None), relation
+    return Patient(ages[0][1], sex, pregnant) if ages else Patient(None, sex, pregnant, span), relation
+
+
+def _pregnancy(terms: Sequence[Term], people: Sequence[Term], symptoms: Sequence[Term], passage: Passage) -> bool | None:
+    cues = [term for term in terms if term.is_a("pregnant")]
+    if not cues:
+        return any(term.is_a("positive_pregnancy_test", "labour_pains", "waters_broke") for term in symptoms) or None
+    mother = next((person for person in reversed(people) if person.start < cues[0].start), None)
+    patient = _subject(people, symptoms, passage)
+    if mother and patient and patient.start > cues[0].start and patient.id != mother.id:
+        speaks_for_her = patient.is_a("self") and (mother.is_a(*_UNNAMED) or len(passage.tokens) > _SHORT_MESSAGE)
+        if not (speaks_for_her or patient.is_a(*_CHILDREN, *_UNNAMED) or mother.is_a("self") and patient.is_a("husband", "mother")):
+            return None  # "my wife is pregnant and my son has fever"
+    return any(not cue.denied for cue in cues)
+
+
+def _is_about_mother(symptoms: Sequence[Term]) -> bool:
+    """The baby in "bleeding since the baby was born" is not the patient."""
+    gave_birth = any(term.is_a("recent_birth", "breastfeeding") for term in symptoms)
+    hers = ("vaginal_bleeding", "breast_trouble", *(("bleeding", "discharge", "belly_pain") if gave_birth else ()))
+    return any(term.is_a(*hers) for term in symptoms) and not any(term.is_a("infected_navel") for term in symptoms)
 
 
 def _names_someone(person: Term, passage: Passage) -> bool:
-    if person.set_aside:
-        return False
     if len(passage.tokens[person.start].text) == 1 and person.is_a("man", "woman"):
         numbers = [t for i in (person.start - 1, person.end) if passage.has(i, "number") for t in passage.at[i]]
         aged = passage.has(person.start - 1, "old", "year")
@@ -82,15 +91,6 @@ def _names_someone(person: Term, passage: Passage) -> bool:
         following = passage.neighbour(person, 1, ("filler", "number", "year", "month", "week", "day", "old"))
         return not any(term.kind is Kind.PERSON and not term.is_a("man", "woman") for term in following)
     return True
-
-
-def _is_about_baby(people: Sequence[Term], symptoms: Sequence[Term], passage: Passage) -> bool:
-    mothers = ("recent_birth", "breastfeeding")
-    return any(person.is_a(*_CHILDREN) for person in people) and not any(
-        term.is_a("bleeding", "discharge", "breast_pain", "breast_lump", "red_swollen_breast", "belly_pain")
-        for term in symptoms
-        if not term.is_a(*mothers)
-    )
 
 
 def _subject(people: Sequence[Term], symptoms: Sequence[Term], passage: Passage) -> Term | None:

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 
 from engine.knowledge.model import Corpus, Kind
 from engine.reading.lexicon import Pattern, patterns_of
-from engine.reading.terms import Passage, Term
+from engine.reading.terms import WORD, Passage, Term
 
 _REACH = 6  # words from one ingredient to the nearest other
 
@@ -28,7 +28,7 @@ class PatternFinder:
         """The terms that patterns add to the passage's phrases and `made` terms."""
         found: dict[str, list[Term]] = defaultdict(list)
         for position, word in enumerate(passage.looked_up):
-            term = Term("word", Kind.QUALITY, frozenset(), position, position + 1)
+            term = Term(WORD, Kind.QUALITY, frozenset(), position, position + 1)
             for form in word.forms if not passage.has(position, "other_meaning") else ():
                 found[form].append(term)
         tags = sorted({lexicon.tag for word in passage.looked_up for lexicon in word.lexicons})

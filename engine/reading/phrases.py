@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from engine.knowledge.model import Corpus, Kind
 from engine.reading.languages import ENGLISH, Languages
-from engine.reading.lexicon import Lexicon, Node, Sense
+from engine.reading.lexicon import Lexicon, Sense
 from engine.reading.terms import UNKNOWN, Passage, Term
 from engine.reading.text import Pause, Token, tokenise
 from engine.reading.words import Word, look_up
@@ -19,9 +19,9 @@ _ALLOWED_INSIDE = _KEPT_INSIDE | {"filler", "is", "now", "self"}
 
 
 class _Match(NamedTuple):
+    phrase: str
     weight: float
     end: int
-    sense: Sense
     skipped: tuple[int, ...]
 
 
@@ -36,67 +36,61 @@ class PhraseFinder:
         typed = tokenise(text)
         language, latin = self.languages.rank([token.text for token in typed], so_far)
         tokens = [half for token in typed for half in _halves(token, _word(self, token.text, latin))]
-        words = [_word(self, token.text, latin) for token in tokens]
+        words = [_word(self, token.text, (ENGLISH,) if _is_sex(tokens, i) else latin) for i, token in enumerate(tokens)]
         best = self._best_cover(tokens, words)
         terms: list[Term] = []
         start = 0
         while start < len(tokens):
-            if (match := best[start]) is None:
+            if (found := best[start]) is None:
                 terms.append(self._unlisted(tokens[start].text, start))
                 start += 1
                 continue
-            doubtful = match.sense.doubtful or (match.end == start + 1 and words[start].guessed)
-            terms += [self._term(id_, start, match.end, doubtful) for id_ in match.sense.ids]
+            match, sense = found
+            doubtful = sense.doubtful or (match.end == start + 1 and words[start].guessed)
+            terms += [self._term(id_, start, match.end, doubtful) for id_ in sense.ids]
             for position in match.skipped:
                 kept = sorted(_KEPT_INSIDE & words[position].meaning)
                 terms += [self._term(id_, position, position + 1) for id_ in kept]
             start = match.end
         return Passage(tokens, words, terms, verb_last=language not in (None, ENGLISH)), language
 
-    def _best_cover(self, tokens: Sequence[Token], words: Sequence[Word]) -> list[_Match | None]:
+    def _best_cover(self, tokens: Sequence[Token], words: Sequence[Word]) -> list[tuple[_Match, Sense] | None]:
         """For each position, the first phrase of the best way to read the rest.
 
         Long phrases win, by their words of substance: "has a cold sweat" is a sweat, not a cold.
         """
-        best: list[_Match | None] = [None] * len(tokens)
+        best: list[tuple[_Match, Sense] | None] = [None] * len(tokens)
         scores = [0.0] * (len(tokens) + 1)
         for start in reversed(range(len(tokens))):
             scores[start] = scores[start + 1]
-            word = words[start]
-            for form in word.forms:
-                for lexicon in word.lexicons:
-                    if node := lexicon.root.following.get(form):
-                        for match in self._walk(tokens, words, node, start + 1, word.weight, ()):
-                            score = match.weight**2 - 0.2 * len(match.skipped) + scores[match.end]
-                            if score > scores[start] + 1e-9:
-                                scores[start], best[start] = score, match
+            for lexicon in words[start].lexicons:
+                for match in self._walk(lexicon, tokens, words, _Match("", 0.0, start, ())):
+                    score = match.weight**2 - 0.2 * len(match.skipped) + scores[match.end]
+                    if score > scores[start] + 1e-9 and (sense := lexicon.phrases[match.phrase]):
+                        if self._may_be_split(sense, [words[position] for position in match.skipped]):
+                            scores[start], best[start] = score, (match, sense)
         return best
 
-    def _walk(
-        self,
-        tokens: Sequence[Token],
-        words: Sequence[Word],
-        node: Node,
-        start: int,
-        weight: float,
-        skipped: tuple[int, ...],
-    ) -> Iterator[_Match]:
-        if node.sense and (not skipped or self._may_be_split(node.sense, [words[i] for i in skipped])):
-            yield _Match(weight, start, node.sense, skipped)
-        for position in range(start, len(tokens) if node.following else 0):
+    def _walk(self, lexicon: Lexicon, tokens: Sequence[Token], words: Sequence[Word], so_far: _Match) -> Iterator[_Match]:
+        """Every way to go on from a phrase's beginning."""
+        skipped = so_far.skipped
+        for position in range(so_far.end, len(tokens)):
             word = words[position]
-            if tokens[position].pause >= Pause.COMMA:
+            if so_far.phrase and tokens[position].pause >= Pause.COMMA:
                 return
             for form in word.forms:
-                if following := node.following.get(form):
-                    yield from self._walk(tokens, words, following, position + 1, weight + word.weight, skipped)
-            if len(skipped) == _MOST_SKIPPED or word.meaning.isdisjoint(_ALLOWED_INSIDE):
+                if (phrase := f"{so_far.phrase} {form}".lstrip()) in lexicon.phrases:
+                    # A word as typed beats the same word as respelt or inflected.
+                    weight = so_far.weight + word.weight - 1e-4 * word.forms.index(form)
+                    yield (longer := _Match(phrase, weight, position + 1, skipped))
+                    yield from self._walk(lexicon, tokens, words, longer)
+            if not so_far.phrase or len(skipped) == _MOST_SKIPPED or word.meaning.isdisjoint(_ALLOWED_INSIDE):
                 return
             skipped = (*skipped, position)
 
     def _may_be_split(self, sense: Sense, skipped: Sequence[Word]) -> bool:
         concept = self._concepts.get(sense.ids[0])
-        if concept and concept.kind in (Kind.SYMPTOM, Kind.EVENT, Kind.GENERAL):
+        if not skipped or (concept and concept.kind in (Kind.SYMPTOM, Kind.EVENT, Kind.GENERAL)):
             return True
         if concept and concept.kind in (Kind.CUE, Kind.PERSON) and concept.id not in ("cannot", "other_meaning"):
             return False
@@ -122,3 +116,10 @@ def _word(finder: PhraseFinder, text: str, latin: tuple[str, ...]) -> Word:
 
 def _halves(token: Token, word: Word) -> list[Token]:
     return [Token(word.halves[0], token.pause), Token(word.halves[1], Pause.NONE)] if word.halves else [token]
+
+
+def _is_sex(tokens: Sequence[Token], position: int) -> bool:
+    """The M of "45/M" is English shorthand, even where an m would mean "in"."""
+    letter, number = tokens[position], tokens[position - 1].text
+    after_age = position > 0 and letter.text in ("m", "f") and number.isdigit() and len(number) <= 2
+    return after_age and (letter.pause == Pause.SLASH or position == 1)

@@ -28,7 +28,6 @@ _MEASURED_BY = {
     "arm_circumference": "arm_circumference",
 }
 _PRONOUNS = ("self", "he", "she")
-_YOUNG = ("newborn", "baby", "child", "boy", "girl", "son", "daughter")
 _LONG_AGO_DAYS = 150
 _LAST_OLD_YEAR = 2025
 _OLDEST = 115
@@ -135,13 +134,13 @@ def _is_age(period: Term, passage: Passage, expecting: Topic | None, dated: bool
     owned = period.is_a("of") or passage.has(period.end, "of")
     if period.id == "year":
         return bool(after or before) or (period.value >= 12 * 365 and period.start <= 2)
-    if after and after.is_a(*_YOUNG, "man", "woman") and (owned or period.id == "month" or (after.is_a("baby", "newborn") and after.start == period.end)):
+    if after and after.is_a("young", "man", "woman") and (owned or period.id == "month" or (after.is_a("baby", "newborn") and after.start == period.end)):
         return passage.clause[after.start] == passage.clause[period.start] or period.start == 0
-    if not before or not before.is_a(*_YOUNG, "he", "she", "man", "woman"):
+    if not before or not before.is_a("young", "he", "she", "man", "woman"):
         return False
     complaint_next = any(t.is_symptom or t.kind is Kind.PART for t in passage.neighbour(period, 1))
     if period.id == "month":
-        return before.is_a(*_YOUNG) and (before.end == period.start or not complaint_next or owned)
+        return not complaint_next or (before.is_a("young") and (before.end == period.start or owned))
     return before.is_a("newborn", "baby", "child") and not complaint_next and (owned or before.end == period.start or passage.has(period.start - 1, "is", "of"))
 
 

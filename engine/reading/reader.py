@@ -66,7 +66,7 @@ class Reader:
         if len(passage.tokens) <= _SHORT_MESSAGE:
             # In a few words, a body part is named because something is wrong with it.
             mentions += [Mention(id_, passage.words(part), "present") for part, id_ in unplaced]
-        patient, subject = read_patient(passage, made, present, quantities)
+        patient, subject = read_patient(passage, made, present, quantities.ages)
         reported = self._corpus.with_parents(m.symptom for m in mentions if m.state == "present")
         unknown = tuple(passage.words(term) for term in passage.phrases if term.id == UNKNOWN)
         findings = Findings(
@@ -76,7 +76,7 @@ class Reader:
             duration_days=_duration(quantities, terms, passage),
             measures=quantities.measures,
             named=frozenset(term.id.partition(":")[2] for term in named),
-            unread_words=len(unknown),
+            unread_words=len(unknown) if complaint else 0,
             about_health=complaint or bool(patient.pregnant),
         )
         keywords = [(term.start, term.id) for term in present]

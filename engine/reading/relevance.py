@@ -11,7 +11,6 @@ _STORY = 4  # sentences: in anything shorter, whoever is named is the patient
 _FEAR_REACH = 3.0
 _TIME = ("since", "days", "number", "ago")
 _PRONOUNS = {"he": ("son", "boy", "brother", "husband", "father", "grandfather"), "she": ("daughter", "girl", "sister", "wife", "mother", "grandmother")}
-_YOUNG = ("newborn", "baby", "child", "boy", "girl", "son", "daughter")
 
 
 def mark_set_aside(passage: Passage, made: Sequence[Term], long_ago: Collection[Term]) -> None:
@@ -102,7 +101,7 @@ def _owners(passage: Passage) -> Iterator[tuple[Term, str | None]]:
             fits = named and not named.is_a(*_PRONOUNS["she" if term.id == "he" else "he"])
             owner = owner if fits and named and passage.sentence[named.start] == sentence else None
         elif term.kind is Kind.PERSON and not term.is_a("man", "woman") and _is_subject(term, passage):
-            named, owner = term, "child" if term.is_a(*_YOUNG) else term.id
+            named, owner = term, "child" if term.is_a("young") else term.id
         yield term, owner
 
 

@@ -11,6 +11,7 @@ from engine.reading.text import Pause, Token
 from engine.reading.words import Word
 
 UNKNOWN = "?"  # the id of a word that means nothing to us
+WORD = "word"  # the id of a word that means something only in a pattern
 SYMPTOM_KINDS = frozenset({Kind.SYMPTOM, Kind.GENERAL, Kind.EVENT, Kind.BACKGROUND, Kind.EXAMINED})
 
 
