@@ -48,7 +48,7 @@ class Names:
         rule = self.corpus.rules.get(id_)
         return (rule and rule.note) or _spaced(id_)
 
-    def reported(self, findings: Findings, danger: Collection[str]) -> list[str]:
+    def reported(self, findings: Findings, danger: Collection[str] = ()) -> list[str]:
         return main_findings(self.corpus, findings, danger)
 
 

@@ -74,6 +74,8 @@ async def test_the_simulator(visit, demo):
 
         await press(page, page.locator("[name=example]").first)
         await expect(page.locator(".bubble")).to_have_count(2)
+        await say(page, "NEW")
+        await say(page, "fever")
         await press(page, page.get_by_role("button", name="What if nobody answers?"))
         await look("silence")
 
