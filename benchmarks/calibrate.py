@@ -51,7 +51,9 @@ def fit(engine: Engine, examples: Iterable[tuple[Findings, Case]]) -> tuple[dict
     names = list(known[0][0].scores)
     scores = np.array([list(clues.scores.values()) for clues, _ in known])  # (turns, clues, conditions + 1)
     ruled_out = np.array([clues.ruled_out for clues, _ in known])
-    right = np.array([[*np.isin(conditions, c.conditions), False] if c.conditions else outside for _, c in known])
+    right = np.array(
+        [[*np.isin(conditions, c.conditions), False] if c.conditions else outside for _, c in known]
+    )
 
     # Hiding the right condition now and then shows what an illness that no document describes looks like.
     hidden = np.arange(len(known)) % HIDDEN_EVERY == 0
@@ -73,7 +75,9 @@ def fit(engine: Engine, examples: Iterable[tuple[Findings, Case]]) -> tuple[dict
 
 if __name__ == "__main__":
     engine = load_engine()
-    weights, log_loss = fit(engine, turns(engine, [case for name in TUNING_SETS for case in load_cases(name)]))
+    weights, log_loss = fit(
+        engine, turns(engine, [case for name in TUNING_SETS for case in load_cases(name)])
+    )
     table = "".join(f"{clue},{weight:.3f}\n" for clue, weight in weights.items())
     (BUNDLED / "calibration.csv").write_text(f"id,weight\n{table}", "utf-8")
     print(f"{table}log loss {log_loss:.3f}")

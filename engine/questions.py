@@ -26,7 +26,9 @@ _SAFETY_CHECK = "Rules out the danger signs likeliest in this case."
 
 
 class Questioner:
-    def __init__(self, corpus: Corpus, dictionary: Dictionary, classifier: Classifier, rules: DangerRules) -> None:
+    def __init__(
+        self, corpus: Corpus, dictionary: Dictionary, classifier: Classifier, rules: DangerRules
+    ) -> None:
         self._corpus, self._classifier, self._rules = corpus, classifier, rules
         self._symptoms = [corpus.symptoms[id_] for id_ in dictionary.symptoms]
         self._column = {id_: column for column, id_ in enumerate(dictionary.conditions)}
@@ -55,9 +57,9 @@ class Questioner:
         if Topic.DURATION not in topics and self._duration_matters(assessment):
             return Question(Topic.DURATION, reason="How long it has lasted separates the likely causes.")
         offered = {id_ for question in asked for id_ in question.symptoms}
-        if len(asked) < _MOST_TO_SEPARATE and not _is_settled(assessment):
-            if menu := self._best_menu(assessment, offered):
-                return menu
+        unsettled = len(asked) < _MOST_TO_SEPARATE and not _is_settled(assessment)
+        if unsettled and (menu := self._best_menu(assessment, offered)):
+            return menu
         if any(question.reason == _SAFETY_CHECK for question in asked):
             return None
         signs = self.signs_to_check(assessment, offered)
@@ -124,7 +126,9 @@ class Questioner:
         if gained < _LEAST_GAIN:
             return None
         rivals = "; ".join(self._corpus.conditions[row.condition].name for row in assessment.ranking[:3])
-        return Question(Topic.SYMPTOMS, tuple(menu), f"Best separates: {rivals} ({gained:.1f} bits expected).")
+        return Question(
+            Topic.SYMPTOMS, tuple(menu), f"Best separates: {rivals} ({gained:.1f} bits expected)."
+        )
 
     def _askable(self, findings: Findings, offered: Collection[str], merit: Floats, most: int) -> list[int]:
         """The rows of greatest merit that are still open, and that suit this patient."""
@@ -146,7 +150,10 @@ class Questioner:
         return np.array([0 if level is None else level - now for level in levels], dtype=float)
 
     def _would_raise(self, assessment: Assessment, supposed: Facts) -> bool:
-        return self._rules.raised_by(facts_of(assessment.findings), supposed, above=_level(assessment)) is not None
+        return (
+            self._rules.raised_by(facts_of(assessment.findings), supposed, above=_level(assessment))
+            is not None
+        )
 
     def _overlaps(self, symptom: str, menu: Sequence[str]) -> bool:
         lineage = self._corpus.lineage

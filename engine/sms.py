@@ -4,7 +4,9 @@ import math
 import string
 
 _GSM_BASIC = frozenset(
-    string.ascii_letters + string.digits + "\n\r !\"#$%&'()*+,-./:;<=>?@_£¥èéùìòÇØøÅåΔΦΓΛΩΠΨΣΘΞÆæßÉ¤¡ÄÖÑÜ§¿äöñüà"
+    string.ascii_letters
+    + string.digits
+    + "\n\r !\"#$%&'()*+,-./:;<=>?@_£¥èéùìòÇØøÅåΔΦΓΛΩΠΨΣΘΞÆæßÉ¤¡ÄÖÑÜ§¿äöñüà"
 )
 _GSM_ESCAPED = frozenset("[]{}~^|\\€\f")  # each takes two places
 _GSM = _GSM_BASIC | _GSM_ESCAPED

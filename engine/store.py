@@ -65,6 +65,9 @@ def _fingerprint(folders: Sequence[Path]) -> str:
         for parent, children, names in os.walk(folder, followlinks=True):
             children[:] = sorted(name for name in children if not name.startswith((".", "__pycache__")))
             for name in sorted(names):
-                with suppress(OSError), open(os.path.join(parent, name), "rb") as file:  # the loader reports it
+                with (
+                    suppress(OSError),
+                    open(os.path.join(parent, name), "rb") as file,
+                ):  # the loader reports it
                     digest.update(os.fsencode(file.name) + file.read())
     return digest.hexdigest()[:24]

@@ -41,7 +41,9 @@ class Engine:
         self._reader = Reader(corpus, self._rules.alarming)
         self._measured = [(id_, s.measured) for id_, s in corpus.symptoms.items() if s.measured]
         texts = [(document.condition, document.text) for document in corpus.documents]
-        texts += [(id_, text) for id_, lookalike in corpus.lookalikes.items() for text in lookalike.presentations]
+        texts += [
+            (id_, text) for id_, lookalike in corpus.lookalikes.items() for text in lookalike.presentations
+        ]
         samples = (Sample.of(id_, self.read(text, language=DOCUMENT_LANGUAGE)) for id_, text in texts)
         self.dictionary = Dictionary(corpus, samples)
         self._classify_with(Stages())
@@ -86,7 +88,9 @@ class Engine:
             frail = findings.patient.pregnant or facts_of(findings).get("age", _UNDER_FIVE) < _UNDER_FIVE
             levels.append(Urgency.TODAY if frail else Urgency.SOON)
         danger = tuple(rule.id for rule in fired)
-        return Assessment(status, max(levels), language, findings, danger, clues.bags if clues else {}, ranking)
+        return Assessment(
+            status, max(levels), language, findings, danger, clues.bags if clues else {}, ranking
+        )
 
     def next_question(self, assessment: Assessment, asked: Sequence[Question] = ()) -> Question | None:
         """None when it is time to advise."""
@@ -108,7 +112,9 @@ class Engine:
 
         def usual(symptoms: frozenset[str], least: float) -> frozenset[str]:
             exact = (id_ for id_ in symptoms if self.corpus.symptoms[id_].kind is not Kind.GENERAL)
-            return frozenset(id_ for id_ in exact if id_ in dictionary.row and rates[dictionary.row[id_]] >= least)
+            return frozenset(
+                id_ for id_ in exact if id_ in dictionary.row and rates[dictionary.row[id_]] >= least
+            )
 
         def strongest(symptoms: Collection[str]) -> tuple[str, ...]:
             return tuple(sorted(symptoms, key=lambda id_: (-rates[dictionary.row[id_]], id_)))
@@ -132,7 +138,11 @@ class Engine:
         """The highest urgency that enough of the plausible illnesses need."""
         # Sending someone to hospital takes real belief in an illness, not only the lack of a better guess.
         # On one symptom it takes more still: vomiting fits many emergencies, and is seldom one.
-        enough = _ENOUGH_ON_ONE_SYMPTOM if len(self.classifier.most_exact(findings.present)) == 1 else _ENOUGH_TO_GO_NOW
+        enough = (
+            _ENOUGH_ON_ONE_SYMPTOM
+            if len(self.classifier.most_exact(findings.present)) == 1
+            else _ENOUGH_TO_GO_NOW
+        )
         if probabilities[self._urgencies == Urgency.EMERGENCY].sum() >= enough:
             return Urgency.EMERGENCY
         for level in (Urgency.TODAY, Urgency.SOON):

@@ -72,7 +72,9 @@ class Diagnoser:
                 "Language": [assessment.language],
                 "Read": [f"{m.words} -> {m.symptom} ({m.state})" for m in self._engine.read(text).mentions],
                 "Bags": [f"{keyword}: {', '.join(bag)}" for keyword, bag in assessment.bags.items()],
-                "Ask": [", ".join(question.symptoms) or question.topic.value, question.reason] if question else [],
+                "Ask": [", ".join(question.symptoms) or question.topic.value, question.reason]
+                if question
+                else [],
             }
         return sections
 

@@ -102,7 +102,11 @@ class _Files:
         opened = {path.with_suffix("") for path in self._opened}  # a workbook may lie beside its CSV
         for folder in self._folders[1:]:
             meant = [path for path in _visible(folder, "*") if path.name.partition(".")[0].lower() in tables]
-            for path in (*meant, *_visible(folder, "[lL]anguages/**/*"), *_visible(folder, "[dD]ocuments/**/*")):
+            for path in (
+                *meant,
+                *_visible(folder, "[lL]anguages/**/*"),
+                *_visible(folder, "[dD]ocuments/**/*"),
+            ):
                 if path.suffix.lower() in _MEANT_SUFFIXES and path.with_suffix("") not in opened:
                     yield f"{path}: would not be read; {_LAYOUT}"
 
@@ -155,7 +159,9 @@ class _Files:
     def language(self, tag: str) -> Language:
         folder = f"languages/{glob.escape(tag)}"
         entries = tuple(self.parsed(f"{folder}/words.csv", ("id", "words"), rows.entry))
-        messages = self.table(f"{folder}/messages/*.csv", ("id", "text"), lambda r: (r.place, rows.message(r)))
+        messages = self.table(
+            f"{folder}/messages/*.csv", ("id", "text"), lambda r: (r.place, rows.message(r))
+        )
         return Language(
             tag=tag,
             script=_script(" ".join(phrase for entry in entries for phrase in entry.phrases[:1])),

@@ -79,7 +79,7 @@ class Condition:
 
 @dataclass(frozen=True)
 class Lookalike:
-    """An illness that we never name. It only takes belief from the conditions it resembles, and counts towards urgency."""
+    """An illness that we never name. It takes belief from those it resembles, and counts towards urgency."""
 
     condition: Condition
     presentations: tuple[str, ...]

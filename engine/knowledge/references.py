@@ -20,11 +20,15 @@ def broken_references(corpus: Corpus) -> Iterator[str]:
         if concept.id in corpus.with_parents(concept.parents):
             yield f"{concept.place}: {concept.id} is its own ancestor"
         for recipe in concept.recipes:
-            yield from _unknown(concept.place, "id", sorted(frozenset().union(*recipe.ingredients)), corpus.concepts)
+            yield from _unknown(
+                concept.place, "id", sorted(frozenset().union(*recipe.ingredients)), corpus.concepts
+            )
     for symptom in corpus.symptoms.values():
         yield from _unknown(symptom.place, "symptom", _symptoms(symptom.measured), corpus.symptoms)
     for condition in corpus.conditions.values():
-        yield from _unknown(condition.place, "message", (condition.care, condition.test, condition.watch), messages)
+        yield from _unknown(
+            condition.place, "message", (condition.care, condition.test, condition.watch), messages
+        )
     for rule in corpus.rules.values():
         yield from _unknown(rule.place, "symptom", _symptoms(rule.when), corpus.symptoms)
         yield from _unknown(rule.place, "message", [rule.first_aid], messages)
@@ -36,7 +40,9 @@ def broken_references(corpus: Corpus) -> Iterator[str]:
     for language in corpus.languages.values():
         for entry in language.entries:
             yield from _unknown(entry.place, "id", (i for i in entry.ids if not _VALUE.fullmatch(i)), known)
-            named = (name for phrase in entry.phrases if "@" in phrase for name in re.findall(r"@(\w*)", phrase))
+            named = (
+                name for phrase in entry.phrases if "@" in phrase for name in re.findall(r"@(\w*)", phrase)
+            )
             yield from _unknown(entry.place, "id", named, {*corpus.concepts, NUMBER, DAYS, CONDITION})
         for id_, wording in language.symptoms.items():
             yield from _unknown(wording.place, "symptom", [id_], corpus.symptoms)

@@ -104,7 +104,11 @@ def rule(row: Row) -> Rule:
 
 def care_rule(row: Row) -> CareRule:
     return CareRule(
-        row.place, id_of(row), _expression(row, "when"), _expression(row, "unless"), row["instead"].lower() or None
+        row.place,
+        id_of(row),
+        _expression(row, "when"),
+        _expression(row, "unless"),
+        row["instead"].lower() or None,
     )
 
 
@@ -141,7 +145,13 @@ def _concept_cells(
     row: Row, kinds: Collection[str]
 ) -> tuple[str, str, Kind, tuple[str, ...], tuple[Recipe, ...]]:
     recipes = tuple(_recipe(id_of(row), text) for text in row["made_of"].lower().split("|") if text.strip())
-    return row.place, id_of(row), Kind(_choice(row, "kind", kinds)), tuple(row["parents"].lower().split()), recipes
+    return (
+        row.place,
+        id_of(row),
+        Kind(_choice(row, "kind", kinds)),
+        tuple(row["parents"].lower().split()),
+        recipes,
+    )
 
 
 def _recipe(result: str, text: str) -> Recipe:

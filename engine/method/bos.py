@@ -13,7 +13,7 @@ BAG_SIZE = 5
 
 
 def log_likelihood_ratio(together: ArrayLike, first: ArrayLike, second: ArrayLike, total: float) -> Floats:
-    """Dunning's G-squared for two terms, from how many of `total` windows hold both, the first and the second."""
+    """Dunning's G-squared from how many of `total` windows hold both terms, the first, and the second."""
     both, a, b = (np.asarray(count, dtype=float) for count in (together, first, second))
     seen = np.array([both, a - both, b - both, total - a - b + both])
     expected = np.array([a * b, a * (total - b), (total - a) * b, (total - a) * (total - b)]) / total

@@ -39,7 +39,9 @@ class Clues:
 
     def probabilities(self, calibration: Mapping[str, float]) -> Floats:
         """(conditions,). What they leave of 1 is the chance of some other illness."""
-        logits = self.ruled_out + sum(calibration.get(name, 0.0) * score for name, score in self.scores.items())
+        logits = self.ruled_out + sum(
+            calibration.get(name, 0.0) * score for name, score in self.scores.items()
+        )
         odds = np.exp(logits - logits.max())
         return np.asarray(odds[:-1] / odds.sum())
 
@@ -57,9 +59,13 @@ class Classifier:
         self._hallmarks = hallmarks / hallmarks.sum(axis=0)
         # Anyone may have any symptom, and people tick wrongly, so no answer is ever certain.
         anyone = 0.2 * dictionary.rates.mean(axis=1, keepdims=True) + 0.01
+        # An event such as a bite is no chance symptom: whoever reports one is writing because of it.
+        events = np.array([[corpus.symptoms[id_].kind is Kind.EVENT] for id_ in dictionary.symptoms])
         self.yes_rates = np.minimum(0.8 * dictionary.rates + anyone, 0.85)
         # Someone with many symptoms is less likely to mention any one of them.
-        self._told = _log_ratio((dictionary.rates + anyone) / np.sqrt(dictionary.rates.sum(axis=0)))
+        self._told = _log_ratio(
+            (dictionary.rates + np.where(events, 0.2, 1) * anyone) / np.sqrt(dictionary.rates.sum(axis=0))
+        )
         self._yes, self._no = _log_ratio(self.yes_rates), _log_ratio(1 - self.yes_rates)
 
     def clues(self, findings: Findings) -> Clues | None:
@@ -78,8 +84,10 @@ class Classifier:
         damping = max(len(reported), 1) ** -0.3
         scores = {
             "residual": 1 - residuals**2,
-            "reported": damping * self._told[[row[id_] for id_ in reported if id_ not in findings.ticked]].sum(axis=0),
-            "ticked": damping * self._yes[[row[id_] for id_ in reported if id_ in findings.ticked]].sum(axis=0),
+            "reported": damping
+            * self._told[[row[id_] for id_ in reported if id_ not in findings.ticked]].sum(axis=0),
+            "ticked": damping
+            * self._yes[[row[id_] for id_ in reported if id_ in findings.ticked]].sum(axis=0),
             "denied": self._no[denied].sum(axis=0),
             "hallmarks": self._hallmarks[present].sum(axis=0),
             "expanded": np.array(list(expanded.values())) @ self._told[list(expanded)],
@@ -117,7 +125,9 @@ class Classifier:
         exact = sum(self._corpus.symptoms[id_].kind is not Kind.GENERAL for id_ in keywords)
         weight = _BAG_WEIGHT / (1 + exact + len(findings.absent) / 4) ** 2
         terms = {term for bag in bags.values() for term in bag} - findings.present - findings.absent
-        return {self._dictionary.row[term]: weight for term in sorted(terms.intersection(self._dictionary.row))}
+        return {
+            self._dictionary.row[term]: weight for term in sorted(terms.intersection(self._dictionary.row))
+        }
 
     def _denied(self, findings: Findings) -> list[int]:
         """Denying a cough denies a dry cough, so only the broadest denial counts."""
@@ -143,7 +153,9 @@ class Classifier:
         likeness = (query[rows] @ self._atoms[rows]) * possible[condition_of]
         chosen = np.argsort(-likeness, kind="stable")[:_ATOMS_CODED]
         atoms = self._atoms[:, chosen] * attention[:, None]
-        return src.residuals(atoms, src.non_negative_code(atoms, query, _RIDGE), query, condition_of[chosen], count)
+        return src.residuals(
+            atoms, src.non_negative_code(atoms, query, _RIDGE), query, condition_of[chosen], count
+        )
 
 
 def _log_ratio(rates: Floats) -> Floats:

@@ -46,8 +46,12 @@ class Dictionary:
         counts = [Counter(id_ for found in s.symptoms for id_ in corpus.lineage[found]) for s in ordered]
         self.symptoms = tuple(sorted({id_ for count in counts for id_ in count}))
         self.row = {id_: row for row, id_ in enumerate(self.symptoms)}
-        self.condition_of = np.repeat(np.arange(len(self.conditions)), [len(by_condition[c]) for c in self.conditions])
-        self.counts = np.zeros((len(self.symptoms), len(ordered)), dtype=np.float32)  # the DSM, log(1 + count)
+        self.condition_of = np.repeat(
+            np.arange(len(self.conditions)), [len(by_condition[c]) for c in self.conditions]
+        )
+        self.counts = np.zeros(
+            (len(self.symptoms), len(ordered)), dtype=np.float32
+        )  # the DSM, log(1 + count)
         for atom, count in enumerate(counts):
             self.counts[[self.row[id_] for id_ in count], atom] = np.log1p(list(count.values()))
         self.places = self._places(corpus, [by_condition[id_] for id_ in self.conditions])
@@ -61,7 +65,9 @@ class Dictionary:
     def typical(self, condition: str, count: int = BAG_SIZE) -> list[tuple[str, float]]:
         """A condition's most telling symptoms, with their weights."""
         scores = self.rates[:, self.conditions.index(condition)] * self.weights
-        return [(self.symptoms[row], float(scores[row])) for row in np.argsort(-scores, kind="stable")[:count]]
+        return [
+            (self.symptoms[row], float(scores[row])) for row in np.argsort(-scores, kind="stable")[:count]
+        ]
 
     @staticmethod
     def _places(corpus: Corpus, conditions: Sequence[Sequence[Sample]]) -> dict[str, list[float]]:
@@ -85,17 +91,20 @@ class Dictionary:
         """(symptoms, conditions): the share of patients with each symptom, smoothed towards its parents'."""
         starts = np.searchsorted(self.condition_of, np.arange(len(self.conditions)))
         seen = np.add.reduceat(self.counts > 0, starts, axis=1, dtype=float) / np.bincount(self.condition_of)
-        rates = seen.copy()
+        rates: Floats = seen.copy()
         overall = seen.mean(axis=1)
         for id_ in sorted(self.symptoms, key=lambda id_: len(corpus.lineage[id_])):
             row = self.row[id_]
             if parents := [self.row[parent] for parent in corpus.symptoms[id_].parents]:
                 nearest = min(parents, key=lambda parent: overall[parent])
-                rates[row] += _FROM_PARENT * (1 - seen[row]) * rates[nearest] * overall[row] / overall[nearest]
+                rates[row] += (
+                    _FROM_PARENT * (1 - seen[row]) * rates[nearest] * overall[row] / overall[nearest]
+                )
         return rates
 
     def _bags(self, corpus: Corpus, samples: Sequence[Sample]) -> dict[str, tuple[str, ...]]:
         """Each keyword's bag, with any vague term in it replaced by the symptom nearest in context."""
+
         def exact(id_: str) -> bool:
             return corpus.symptoms[id_].kind is not Kind.GENERAL
 

@@ -41,7 +41,11 @@ class PaperClassifier:
         self.vocabulary = tuple(sorted(symptoms))
         self.matrix = np.log1p([[count[word] for word in self.vocabulary] for count in counts])  # the DSM
         # A word seen once or twice would win any 5-gram by luck.
-        kept = ([w for w in stream if self._counts[w] >= _FEWEST_OCCURRENCES] for name in self.classes for stream in streams[name])
+        kept = (
+            [w for w in stream if self._counts[w] >= _FEWEST_OCCURRENCES]
+            for name in self.classes
+            for stream in streams[name]
+        )
         self._bags = Collocations(kept).bags
 
     @classmethod
@@ -51,9 +55,7 @@ class PaperClassifier:
             for group in groups
         }
         grammar = (
-            entry
-            for entry in corpus.languages["en"].entries
-            if corpus.with_parents(entry.ids) & _GRAMMAR
+            entry for entry in corpus.languages["en"].entries if corpus.with_parents(entry.ids) & _GRAMMAR
         )
         return cls(documents, {phrase for entry in grammar for phrase in entry.phrases})
 
@@ -71,7 +73,9 @@ class PaperClassifier:
         shares = np.exp(residuals.min() - residuals)
         shares /= shares.sum()
         order = np.argsort(residuals, kind="stable")
-        return PaperResult(bags, tuple(Candidate(self.classes[i], float(shares[i]), float(residuals[i])) for i in order))
+        return PaperResult(
+            bags, tuple(Candidate(self.classes[i], float(shares[i]), float(residuals[i])) for i in order)
+        )
 
     def nearest_symptom(self, term: str) -> int:
         """The term's own row of the vocabulary, or else the row nearest to it in rho."""

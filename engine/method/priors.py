@@ -29,7 +29,7 @@ class Priors:
         impossible = (oldest < self._ages[0] * 0.8) | (youngest > self._ages[1] * 1.2)
         if findings.patient.sex:
             impossible |= self._female == (0 if findings.patient.sex == "female" else 1)
-        return impossible * _IMPOSSIBLE
+        return np.where(impossible, _IMPOSSIBLE, 0.0)
 
     def scores(self, findings: Findings) -> dict[str, Floats]:
         return {
@@ -45,7 +45,8 @@ class Priors:
         if patient.age_years is not None:
             return _fit(np.log(patient.age_years + _AGE_OFFSET), self._usual_ages, 0.3)
         # People mention a child, so a message that names no one is probably about an adult.
-        ages = np.linspace(*(patient.age_range or (8, 65)), 15)[1::2]
+        youngest, oldest = patient.age_range or (8.0, 65.0)
+        ages = np.linspace(youngest, oldest, 15)[1::2]
         fits = _fit(np.log(ages + _AGE_OFFSET)[:, None], self._usual_ages, 0.3)
         return np.asarray(np.log(np.exp(fits).mean(axis=0)))
 

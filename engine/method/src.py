@@ -33,7 +33,10 @@ def non_negative_code(atoms: Floats, query: Floats, ridge: float) -> Floats:
 
 
 def residuals(atoms: Floats, code: Floats, query: Floats, classes: NDArray[np.intp], count: int) -> Floats:
-    """|query - what each class's own atoms rebuild|. classes: (atoms,), each below `count`; returns (count,)."""
+    """|query - what each class's own atoms rebuild|.
+
+    classes: (atoms,), each below `count`; returns (count,).
+    """
     present, columns = np.unique(classes, return_inverse=True)
     own = np.zeros((len(code), len(present)))
     own[np.arange(len(code)), columns] = code

@@ -21,7 +21,11 @@ def is_complaint(passage: Passage, clues: Sequence[Term], *, invited: bool) -> b
     others = sum(1 if term.id == UNKNOWN else 2 * term.is_a("other_meaning") for term in passage.phrases)
     if evidence and (invited or (others <= 1 and len(passage.tokens) <= 7)):
         return True
-    if evidence and others <= 4 and any(term.is_a("since", "days", "severe", "persistent") for term in passage.phrases):
+    if (
+        evidence
+        and others <= 4
+        and any(term.is_a("since", "days", "severe", "persistent") for term in passage.phrases)
+    ):
         evidence += _HINT * any(term.is_symptom for term in clues)
     return evidence >= _SURE + _HINT * (others >= 10)
 

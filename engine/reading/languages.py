@@ -53,7 +53,9 @@ class Languages:
         known = 0
         for word in words:
             if word.isascii() and word.isalpha():
-                english = max(self.frequency(word, ENGLISH), _LOANWORD * (word in self._lexicons[ENGLISH].words))
+                english = max(
+                    self.frequency(word, ENGLISH), _LOANWORD * (word in self._lexicons[ENGLISH].words)
+                )
                 own = {tag: self._romanised_score(word, tag, english) for tag in self._romanised}
                 known += len(word) > 2 and bool(english or any(own.values()))
                 scores[ENGLISH] += max(english, _UNKNOWN, *(s - _INDIC_IN_ENGLISH for s in own.values()))
@@ -71,7 +73,11 @@ class Languages:
             return max(score, _FUNCTION_WORD)
         if word in lexicon.common or lexicon.forms(word):
             # The lists hold English loanwords too, and those must not make English look Indic.
-            return max(score, _LISTED) if english < _LOANWORD else max(score if score > english else 0, english - 0.3)
+            return (
+                max(score, _LISTED)
+                if english < _LOANWORD
+                else max(score if score > english else 0, english - 0.3)
+            )
         return max(score, 0.0)
 
 

@@ -42,7 +42,9 @@ def is_pattern(phrase: str) -> bool:
 def patterns_of(language: Language) -> Iterator[Pattern]:
     for entry in language.entries:
         for phrase in filter(is_pattern, entry.phrases):
-            parts = (frozenset(fold(choice.strip()) for choice in part.split("/")) for part in phrase.split("+"))
+            parts = (
+                frozenset(fold(choice.strip()) for choice in part.split("/")) for part in phrase.split("+")
+            )
             yield Pattern(entry.ids, tuple(parts), entry.place)
 
 
@@ -52,7 +54,9 @@ def phrases_of(language: Language) -> Iterator[tuple[tuple[str, ...], Sense, str
         if entry.ids not in ((SUFFIX,), (GLUED,)):
             senses = {doubtful: Sense(entry.ids, doubtful) for doubtful in (False, True)}
             for phrase in entry.phrases:
-                words = () if is_pattern(phrase) else tuple(token.text for token in tokenise(phrase, stems=True))
+                words = (
+                    () if is_pattern(phrase) else tuple(token.text for token in tokenise(phrase, stems=True))
+                )
                 if words:
                     yield words, senses[phrase.startswith("?")], entry.place
 
@@ -75,7 +79,9 @@ class Lexicon:
         alone = {word: sense for word, sense in self.phrases.items() if sense and " " not in word}
         meanings = {sense: corpus.with_parents(sense.ids).union(sense.ids) for sense in set(alone.values())}
         self._meanings = {word: meanings[sense] for word, sense in alone.items()}
-        kinds = {word: getattr(corpus.concepts.get(sense.ids[0]), "kind", None) for word, sense in alone.items()}
+        kinds = {
+            word: getattr(corpus.concepts.get(sense.ids[0]), "kind", None) for word, sense in alone.items()
+        }
         self._parts = {word for word, kind in kinds.items() if kind is Kind.PART}
         self._complaints = {word for word, sense in alone.items() if sense.ids[0] in corpus.symptoms}
         self._classes = {
@@ -109,7 +115,11 @@ class Lexicon:
     def equivalents(self, form: str) -> list[str]:
         """What a listed word may stand in for inside a phrase: its other spellings, and its synonyms."""
         meaning = self.meaning(form)
-        alike = self._by_sound.get(sound_key(form.rstrip("*")), ()) if meaning else self._by_spelling[spelling_key(form)]
+        alike = (
+            self._by_sound.get(sound_key(form.rstrip("*")), ())
+            if meaning
+            else self._by_spelling[spelling_key(form)]
+        )
         return [*(other for other in alike if self.meaning(other) == meaning), *self._classed([form])]
 
     def respellings(self, word: str) -> list[str]:
@@ -129,11 +139,18 @@ class Lexicon:
                 near += [spelling_key(form).rstrip("*") for form in self._by_sound.get(sound, ())]
             if 4 <= len(key) <= _LONGEST_WORD and len(word) >= 5:
                 slips = process.extract(
-                    key, self._by_initial.get(key[0], ()), scorer=OSA.distance, score_cutoff=1 + (len(key) >= 9)
+                    key,
+                    self._by_initial.get(key[0], ()),
+                    scorer=OSA.distance,
+                    score_cutoff=1 + (len(key) >= 9),
                 )
                 # Short Indic words differ by one consonant too often to forgive that.
                 loose = len(key) >= 7 or self.tag == "en"
-                near += [k for k, _, _ in slips if len(k) >= 4 and (loose or _VOWELS.sub("", k) == _VOWELS.sub("", key))]
+                near += [
+                    k
+                    for k, _, _ in slips
+                    if len(k) >= 4 and (loose or _VOWELS.sub("", k) == _VOWELS.sub("", key))
+                ]
             for other in near:
                 distance = OSA.normalized_distance(key, other) + 0.05 * (base != word)
                 forms = (*self._by_spelling.get(other, ()), *self._by_spelling.get(other + "*", ()))
@@ -150,7 +167,9 @@ class Lexicon:
                 return verb, ending
         for cut in range(2, len(word) - 2):
             first, second = word[:cut], word[cut:]
-            if second in self._complaints and ((cut > 2 and first in self._parts) or "not_before" in self.meaning(first)):
+            if second in self._complaints and (
+                (cut > 2 and first in self._parts) or "not_before" in self.meaning(first)
+            ):
                 return first, second
         return None
 

@@ -4,7 +4,7 @@ from collections.abc import Collection, Iterator, Sequence
 from dataclasses import dataclass, field
 
 from engine.knowledge.model import Kind
-from engine.reading.terms import UNKNOWN, Passage, Term
+from engine.reading.terms import Passage, Term
 from engine.reading.text import Pause
 
 _LONGEST_LIST = 45  # words
@@ -24,9 +24,10 @@ def mark_denied(passage: Passage, made: Sequence[Term], alarming: Collection[str
     """`alarming` symptoms are denied only in so many words, never by standing near a denial."""
     spent = {part for term in made for part in term.made_of if part.is_a("not")}
     grave = {phrase for term in (*passage.phrases, *made) if term.id in alarming for phrase in term.phrases()}
+    complaints = sum(phrase.is_symptom for phrase in passage.phrases)
     for cue in passage.phrases:
         if cue.is_a("not") and cue not in spent and not _is_emphasis(cue, passage):
-            for phrase in _denied_by(cue, passage, grave):
+            for phrase in _denied_by(cue, passage, grave, complaints):
                 phrase.denied = True
     for term in made:
         term.denied = any(phrase.denied for phrase in term.phrases())
@@ -34,49 +35,49 @@ def mark_denied(passage: Passage, made: Sequence[Term], alarming: Collection[str
 
 def _is_emphasis(cue: Term, passage: Passage) -> bool:
     """To have never had such a pain is to have it now."""
-    around = (position for step in (-1, 1) for position in passage.outward(cue, step, 7))
-    return any(passage.has(i, "such") and passage.stretch[i] == passage.stretch[cue.start] for i in around)
+    stretch = passage.stretch[cue.start]
+    return any(passage.has(i, "such") and passage.stretch[i] == stretch for i in passage.around(cue, 7))
 
 
-def _denied_by(cue: Term, passage: Passage, grave: Collection[Term]) -> list[Term]:
+def _denied_by(cue: Term, passage: Passage, grave: Collection[Term], complaints: int) -> list[Term]:
     if split := [term for term in passage.at[cue.start] if _is_content(term)]:
-        return split
+        return split  # the negation stands inside a phrase
     if cue.is_a("not_before"):
-        items = list(_items(cue, passage, 1))
-        if not items and not passage.neighbour(cue, 1, ("filler", "is")):
-            items = list(_items(cue, passage, -1))[:1]  # "fever no", "fever is not there"
-        last = len(items) if cue.is_a("denies") else max(_or_positions(items), default=0)
-        return [phrase for item in items[: last + 1] for phrase in item.phrases]
-    items = list(_items(cue, passage, -1))
-    if not items or items[0].phrases[0].denied:
         return _denied_ahead(cue, passage)
-    denied = list(items[0].phrases)
-    listed = cue.is_a("not_any") or bool(_or_positions(items[:2]))
-    for item in items[1:]:
-        echoed = item.phrases[0].id == denied[0].id and not item.after_comma  # "behosh wehosh"
-        if not (item.after_or or echoed or (listed and not _is_dated(item, passage))):
-            # "Cough, fever vomiting no" denies two, but only when something else is left to complain of.
-            others = any(t.is_symptom and t not in denied and t not in item.phrases for t in passage.phrases[:60])
-            simple = len(item.phrases) == 1 and item.phrases[0] not in grave
-            if item.after_comma or not (others and simple) or _is_dated(item, passage):
-                break
-        denied += item.phrases
-    return denied
+    items = list(_items(cue, passage, -1))
+    if items and not items[0].phrases[0].denied:
+        return _denied_behind(cue, items, passage, grave, complaints)
+    # A negation that usually follows may lead instead, in pairs: "na bukhar na khansi".
+    paired = any(passage.tokens[i].text == passage.tokens[cue.start].text for i in passage.around(cue, 6))
+    return next(_items(cue, passage, 1), _Item()).phrases if paired else []
 
 
 def _denied_ahead(cue: Term, passage: Passage) -> list[Term]:
-    """A negation that usually follows may lead instead, in pairs: "na bukhar na khansi"."""
-    same = [
-        position
-        for step in (-1, 1)
-        for position in passage.outward(cue, step, 6)
-        if passage.tokens[position].text == passage.tokens[cue.start].text
+    """The first item, and a list as far as its "or". So "no fever, chest pain" keeps the chest pain."""
+    items = list(_items(cue, passage, 1))
+    if not items and not passage.neighbour(cue, 1, ("filler", "is")):
+        items = list(_items(cue, passage, -1))[:1]  # "fever no", "fever is not there"
+    last = max((number for number, item in enumerate(items) if item.after_or), default=0)
+    return [
+        phrase for item in (items if cue.is_a("denies") else items[: last + 1]) for phrase in item.phrases
     ]
-    return next(_items(cue, passage, 1), _Item()).phrases if same else []
 
 
-def _or_positions(items: Sequence[_Item]) -> list[int]:
-    return [position for position, item in enumerate(items) if item.after_or]
+def _denied_behind(
+    cue: Term, items: Sequence[_Item], passage: Passage, grave: Collection[Term], complaints: int
+) -> list[Term]:
+    denied = list(items[0].phrases)
+    listed = cue.is_a("not_any") or any(item.after_or for item in items[:2])
+    for item in items[1:]:
+        first, undated = item.phrases[0], not _is_dated(item, passage)
+        echoed = first.id == denied[0].id and not item.after_comma  # "behosh wehosh"
+        # "Khansi hai bukhar ulti nahi" denies two, but only as something else is left to complain of.
+        spare = complaints > 1 + sum(term.is_symptom for term in denied)
+        adjoining = spare and len(item.phrases) == 1 and first not in grave and not item.after_comma
+        if not (item.after_or or echoed or (undated and (listed or adjoining))):
+            break
+        denied += item.phrases
+    return denied
 
 
 def _is_dated(item: _Item, passage: Passage) -> bool:
@@ -85,7 +86,11 @@ def _is_dated(item: _Item, passage: Passage) -> bool:
 
 
 def _is_content(term: Term) -> bool:
-    return term.is_symptom or term.is_a("pregnant", "condition") or (len(term.group) > 1 and not term.is_a("not"))
+    return (
+        term.is_symptom
+        or term.is_a("pregnant", "condition")
+        or (len(term.group) > 1 and not term.is_a("not"))
+    )
 
 
 def _items(cue: Term, passage: Passage, step: int) -> Iterator[_Item]:
@@ -107,7 +112,7 @@ def _items(cue: Term, passage: Passage, step: int) -> Iterator[_Item]:
             if item:
                 yield item
             elif waiting.after_comma and step > 0:
-                yield _Item([Term(UNKNOWN, Kind.CUE, frozenset(), position, position)])
+                yield _Item()  # the first item was one that we could not read
             item, waiting, unknown = waiting, _Item(), 0
             item.phrases = content
         elif passage.has(position, "and"):
@@ -129,4 +134,5 @@ def _starts_statement(term: Term, *, started: bool, step: int) -> bool:
         return True
     if step < 0:
         return term.is_a(*_TIME) or (started and term.is_a("is"))
-    return started and (term.is_a("is", "with", "now", "normal", "since") or term.kind is Kind.PERSON and not term.is_a("he", "she"))
+    someone = term.kind is Kind.PERSON and not term.is_a("he", "she")
+    return started and (someone or term.is_a("is", "with", "now", "normal", "since"))

@@ -44,7 +44,12 @@ def read_patient(
     people = [term for term in terms if term.id in _PEOPLE and _names_someone(term, passage)]
     ages = [(term, years) for term, years in ages if not any(t.set_aside for t in passage.at[term.start])]
     pregnant = _pregnancy(terms, people, symptoms, passage)
-    if pregnant and len(passage.tokens) > _SHORT_MESSAGE and ages and not _MOTHERS[0] <= ages[0][1] <= _MOTHERS[1]:
+    if (
+        pregnant
+        and len(passage.tokens) > _SHORT_MESSAGE
+        and ages
+        and not _MOTHERS[0] <= ages[0][1] <= _MOTHERS[1]
+    ):
         pregnant = None  # in a long story about a child or an elder, the pregnancy is someone else's
     if pregnant or _is_about_mother(symptoms):
         people = [person for person in people if not person.is_a(*_CHILDREN, "son", "boy")]
@@ -62,29 +67,43 @@ def read_patient(
     return Patient(ages[0][1], sex, pregnant) if ages else Patient(None, sex, pregnant, span), relation
 
 
-def _pregnancy(terms: Sequence[Term], people: Sequence[Term], symptoms: Sequence[Term], passage: Passage) -> bool | None:
+def _pregnancy(
+    terms: Sequence[Term], people: Sequence[Term], symptoms: Sequence[Term], passage: Passage
+) -> bool | None:
     cues = [term for term in terms if term.is_a("pregnant")]
     if not cues:
-        return any(term.is_a("positive_pregnancy_test", "labour_pains", "waters_broke") for term in symptoms) or None
+        return (
+            any(term.is_a("positive_pregnancy_test", "labour_pains", "waters_broke") for term in symptoms)
+            or None
+        )
     mother = next((person for person in reversed(people) if person.start < cues[0].start), None)
     patient = _subject(people, symptoms, passage)
     if mother and patient and patient.start > cues[0].start and patient.id != mother.id:
-        speaks_for_her = patient.is_a("self") and (mother.is_a(*_UNNAMED) or len(passage.tokens) > _SHORT_MESSAGE)
-        if not (speaks_for_her or patient.is_a(*_CHILDREN, *_UNNAMED) or mother.is_a("self") and patient.is_a("husband", "mother")):
-            return None  # "my wife is pregnant and my son has fever"
+        # Only a plain turn to someone else counts: "my wife is pregnant and my son has fever".
+        to_writer = patient.is_a("self") and not mother.is_a(*_UNNAMED)
+        if len(passage.tokens) <= _SHORT_MESSAGE and (
+            to_writer or patient.is_a("son", "daughter", "boy", "girl")
+        ):
+            return None
     return any(not cue.denied for cue in cues)
 
 
 def _is_about_mother(symptoms: Sequence[Term]) -> bool:
     """The baby in "bleeding since the baby was born" is not the patient."""
     gave_birth = any(term.is_a("recent_birth", "breastfeeding") for term in symptoms)
-    hers = ("vaginal_bleeding", "breast_trouble", *(("bleeding", "discharge", "belly_pain") if gave_birth else ()))
-    return any(term.is_a(*hers) for term in symptoms) and not any(term.is_a("infected_navel") for term in symptoms)
+    hers = (
+        "vaginal_bleeding",
+        "breast_trouble",
+        *(("bleeding", "discharge", "belly_pain") if gave_birth else ()),
+    )
+    return any(term.is_a(*hers) for term in symptoms) and not any(
+        term.is_a("infected_navel") for term in symptoms
+    )
 
 
 def _names_someone(person: Term, passage: Passage) -> bool:
     if len(passage.tokens[person.start].text) == 1 and person.is_a("man", "woman"):
-        numbers = [t for i in (person.start - 1, person.end) if passage.has(i, "number") for t in passage.at[i]]
+        numbers = [t for i in (person.start - 1, person.end) for t in passage.terms_at(i) if t.is_a("number")]
         aged = passage.has(person.start - 1, "old", "year")
         return aged or len(passage.tokens) == 1 or any(number.value < 96 for number in numbers)
     if person.is_a("self"):  # "my" in "my two-year-old son"
@@ -95,18 +114,20 @@ def _names_someone(person: Term, passage: Passage) -> bool:
 
 def _subject(people: Sequence[Term], symptoms: Sequence[Term], passage: Passage) -> Term | None:
     """The person named last before the first symptom; failing that, the first one named after it."""
-    first = min((term.start for term in symptoms if term.kind is not Kind.BACKGROUND), default=len(passage.at))
-    before = [person for person in people if person.start <= first]
+    first = next((term for term in symptoms if term.kind is not Kind.BACKGROUND), None)
+    before = [person for person in people if first is None or person.start <= first.start]
+    if not before or before[0].is_a("man", "woman"):
+        return people[0] if people else None
     relatives = [person for person in before if not person.is_a("self", *_UNNAMED)]
-    if before and before[0].is_a("man", "woman"):
-        return before[0]
-    if relatives:
-        turned_to_self = before[-1].is_a("self") and passage.gap(before[-1], passage.at[min(first, len(passage.at) - 1)][0]) <= 1.5
-        pronoun = any(person.is_a("he", "she") for person in people)
-        return before[-1] if turned_to_self and not pronoun else relatives[-1]
-    if before:
+    if not relatives:
         return next((person for person in before if not person.is_a("self")), before[0])
-    return people[0] if people else None
+    # "My sister is fine, I have a cough", but not "My son fell. I think he is hurt".
+    turns_to_self = first and before[-1].is_a("self") and passage.gap(before[-1], first) <= 1.5
+    return (
+        before[-1]
+        if turns_to_self and not any(person.is_a("he", "she") for person in people)
+        else relatives[-1]
+    )
 
 
 def _is_same_person(person: Term, subject: Term, passage: Passage) -> bool:

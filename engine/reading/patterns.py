@@ -12,70 +12,73 @@ from engine.reading.lexicon import Pattern, patterns_of
 from engine.reading.terms import WORD, Passage, Term
 
 _REACH = 6  # words from one ingredient to the nearest other
+_Found = Mapping[str, Sequence[Term]]  # by word, stem or @id
 
 
 class PatternFinder:
     def __init__(self, corpus: Corpus) -> None:
-        self._concepts, self._lineage = corpus.concepts, corpus.lineage
-        self._starting: dict[str, dict[str, list[Pattern]]] = {}
+        self._corpus = corpus
+        self._starting: dict[tuple[str, str], list[Pattern]] = defaultdict(list)
         for tag, language in corpus.languages.items():
-            self._starting[tag] = defaultdict(list)
             for pattern in patterns_of(language):
                 for choice in sorted(pattern.ingredients[0]):
-                    self._starting[tag][choice].append(pattern)
+                    self._starting[tag, choice].append(pattern)
 
     def find(self, passage: Passage, made: Sequence[Term]) -> list[Term]:
         """The terms that patterns add to the passage's phrases and `made` terms."""
-        found: dict[str, list[Term]] = defaultdict(list)
-        for position, word in enumerate(passage.looked_up):
-            term = Term(WORD, Kind.QUALITY, frozenset(), position, position + 1)
-            for form in word.forms if not passage.has(position, "other_meaning") else ():
-                found[form].append(term)
-        tags = sorted({lexicon.tag for word in passage.looked_up for lexicon in word.lexicons})
-        for term in (*passage.phrases, *made):
-            for id_ in term.lineage:
-                found[f"@{id_}"].append(term)
-        starts = ((p, choice) for tag in tags for choice in found for p in self._starting[tag].get(choice, ()))
         terms: dict[tuple[str, int], Term] = {}
-        for pattern, choice in starts:
-            if all(not choices.isdisjoint(found) for choices in pattern.ingredients):
+        tags = sorted({lexicon.tag for word in passage.looked_up for lexicon in word.lexicons})
+        for found in _ingredients_by_sentence(passage, made):
+            starts = (
+                (p, choice) for tag in tags for choice in found for p in self._starting.get((tag, choice), ())
+            )
+            for pattern, choice in starts:
+                if any(choices.isdisjoint(found) for choices in pattern.ingredients):
+                    continue
                 for first in found[choice]:
-                    if parts := _gather(pattern, first, found, passage):
-                        for id_ in pattern.ids:
-                            if (id_, first.start) not in terms and id_ in self._concepts:
-                                terms[id_, first.start] = self._make(id_, parts, passage)
+                    new = [
+                        id_
+                        for id_ in pattern.ids
+                        if (id_, first.start) not in terms and id_ in self._corpus.concepts
+                    ]
+                    if new and (parts := _gather(pattern, first, found)):
+                        terms |= {(id_, first.start): Term.combining(parts, id_, self._corpus) for id_ in new}
+        for word in dict.fromkeys(
+            part for term in terms.values() for part in term.made_of if part.id == WORD
+        ):
+            passage.at[word.start].append(word)  # so that a negation finds it
         return list(terms.values())
 
-    def _make(self, id_: str, parts: tuple[Term, ...], passage: Passage) -> Term:
-        """Joins the parts into one group, so that a negation of any of them is found."""
-        phrases = [phrase for part in parts for phrase in part.phrases()]
-        group = list(dict.fromkeys(mate for phrase in phrases for mate in (phrase, *phrase.group)))
-        for phrase in group:
-            phrase.group = group
-            if phrase not in passage.at[phrase.start]:
-                passage.at[phrase.start].append(phrase)
-        start, end = min(part.start for part in parts), max(part.end for part in parts)
-        return Term(id_, self._concepts[id_].kind, self._lineage[id_], start, end, made_of=parts)
+
+def _ingredients_by_sentence(passage: Passage, made: Sequence[Term]) -> list[_Found]:
+    sentences: dict[int, dict[str, list[Term]]] = defaultdict(lambda: defaultdict(list))
+    for position, word in enumerate(passage.looked_up):
+        if not passage.has(position, "other_meaning"):
+            term = Term(WORD, Kind.QUALITY, frozenset(), position, position + 1)
+            for form in word.forms:
+                sentences[passage.sentence[position]][form].append(term)
+    for term in (*passage.phrases, *made):
+        for id_ in sorted(term.lineage):
+            sentences[passage.sentence[term.start]][f"@{id_}"].append(term)
+    return list(sentences.values())
 
 
-def _gather(
-    pattern: Pattern, first: Term, found: Mapping[str, Sequence[Term]], passage: Passage
-) -> tuple[Term, ...] | None:
+def _gather(pattern: Pattern, first: Term, found: _Found) -> tuple[Term, ...] | None:
     parts = [first]
+
+    def distance(term: Term) -> int:
+        return min(max(term.start - part.end, part.start - term.end, 0) for part in parts)
+
     for choices in pattern.ingredients[1:]:
+        options = (term for choice in sorted(choices.intersection(found)) for term in found[choice])
         near = [
-            (distance, term.start, term)
-            for choice in sorted(choices.intersection(found))
-            for term in found[choice]
-            if passage.sentence[term.start] == passage.sentence[first.start]
-            and all(term.start != part.start for part in parts)
-            and (distance := min(len(passage.between(term, part)) for part in parts)) <= _reach(term)
+            term
+            for term in options
+            # A distant "not" belongs to something else.
+            if distance(term) <= (1 if term.is_a("unable") else _REACH)
+            and all(term.start != p.start for p in parts)
         ]
         if not near:
             return None
-        parts.append(min(near, key=lambda option: option[:2])[2])
+        parts.append(min(near, key=distance))
     return tuple(parts)
-
-
-def _reach(term: Term) -> int:
-    return 1 if term.is_a("unable") else _REACH  # a distant "not" belongs to something else

@@ -36,7 +36,10 @@ class PhraseFinder:
         typed = tokenise(text)
         language, latin = self.languages.rank([token.text for token in typed], so_far)
         tokens = [half for token in typed for half in _halves(token, _word(self, token.text, latin))]
-        words = [_word(self, token.text, (ENGLISH,) if _is_sex(tokens, i) else latin) for i, token in enumerate(tokens)]
+        words = [
+            _word(self, token.text, (ENGLISH,) if _is_sex(tokens, i) else latin)
+            for i, token in enumerate(tokens)
+        ]
         best = self._best_cover(tokens, words)
         terms: list[Term] = []
         start = 0
@@ -54,7 +57,9 @@ class PhraseFinder:
             start = match.end
         return Passage(tokens, words, terms, verb_last=language not in (None, ENGLISH)), language
 
-    def _best_cover(self, tokens: Sequence[Token], words: Sequence[Word]) -> list[tuple[_Match, Sense] | None]:
+    def _best_cover(
+        self, tokens: Sequence[Token], words: Sequence[Word]
+    ) -> list[tuple[_Match, Sense] | None]:
         """For each position, the first phrase of the best way to read the rest.
 
         Long phrases win, by their words of substance: "has a cold sweat" is a sweat, not a cold.
@@ -66,12 +71,18 @@ class PhraseFinder:
             for lexicon in words[start].lexicons:
                 for match in self._walk(lexicon, tokens, words, _Match("", 0.0, start, ())):
                     score = match.weight**2 - 0.2 * len(match.skipped) + scores[match.end]
-                    if score > scores[start] + 1e-9 and (sense := lexicon.phrases[match.phrase]):
-                        if self._may_be_split(sense, [words[position] for position in match.skipped]):
-                            scores[start], best[start] = score, (match, sense)
+                    sense = lexicon.phrases[match.phrase]
+                    if (
+                        sense
+                        and score > scores[start]
+                        and self._may_be_split(sense, [words[i] for i in match.skipped])
+                    ):
+                        scores[start], best[start] = score, (match, sense)
         return best
 
-    def _walk(self, lexicon: Lexicon, tokens: Sequence[Token], words: Sequence[Word], so_far: _Match) -> Iterator[_Match]:
+    def _walk(
+        self, lexicon: Lexicon, tokens: Sequence[Token], words: Sequence[Word], so_far: _Match
+    ) -> Iterator[_Match]:
         """Every way to go on from a phrase's beginning."""
         skipped = so_far.skipped
         for position in range(so_far.end, len(tokens)):
@@ -92,7 +103,11 @@ class PhraseFinder:
         concept = self._concepts.get(sense.ids[0])
         if not skipped or (concept and concept.kind in (Kind.SYMPTOM, Kind.EVENT, Kind.GENERAL)):
             return True
-        if concept and concept.kind in (Kind.CUE, Kind.PERSON) and concept.id not in ("cannot", "other_meaning"):
+        if (
+            concept
+            and concept.kind in (Kind.CUE, Kind.PERSON)
+            and concept.id not in ("cannot", "other_meaning")
+        ):
             return False
         return all("filler" in word.meaning for word in skipped)
 

@@ -10,11 +10,11 @@ from engine.knowledge.model import Corpus, Kind
 from engine.reading.complaint import is_complaint
 from engine.reading.composition import Composer
 from engine.reading.negation import mark_denied
-from engine.reading.patterns import PatternFinder
-from engine.reading.relevance import mark_set_aside
 from engine.reading.patient import read_patient
+from engine.reading.patterns import PatternFinder
 from engine.reading.phrases import PhraseFinder
 from engine.reading.quantities import Quantities, read_quantities
+from engine.reading.relevance import mark_set_aside
 from engine.reading.terms import UNKNOWN, Passage, Term
 
 State = Literal["present", "absent", "set aside"]
@@ -81,7 +81,9 @@ class Reader:
         )
         keywords = [(term.start, term.id) for term in present]
         keywords += [(part.start, id_) for part, id_ in vague]
-        return Reading(findings, language, subject, tuple(mentions), unknown, tuple(id_ for _, id_ in sorted(keywords)))
+        return Reading(
+            findings, language, subject, tuple(mentions), unknown, tuple(id_ for _, id_ in sorted(keywords))
+        )
 
     def _is_general(self, id_: str) -> bool:
         return self._corpus.concepts[id_].kind is Kind.GENERAL
@@ -110,14 +112,18 @@ def _state(term: Term) -> State:
 
 def _is_unplaced(part: Term, passage: Passage) -> bool:
     """A body part that no symptom accounts for, and that is not said to be well."""
-    beside = (term for step in (-1, 1) for term in passage.neighbour(part, step, ("filler", "is", "eat", "drink")))
+    beside = (
+        term for step in (-1, 1) for term in passage.neighbour(part, step, ("filler", "is", "eat", "drink"))
+    )
     in_use = any(len(term.group) > 1 or term.is_symptom for term in passage.at[part.start])
     return not (in_use or part.set_aside or any(term.is_a("normal", "not", "number") for term in beside))
 
 
 def _duration(quantities: Quantities, terms: Sequence[Term], passage: Passage) -> float | None:
     """The first span of time that is not about a known illness or something long past."""
-    complaints = {passage.stretch[t.start] for t in terms if t.kind is not Kind.BACKGROUND and _state(t) == "present"}
+    complaints = {
+        passage.stretch[t.start] for t in terms if t.kind is not Kind.BACKGROUND and _state(t) == "present"
+    }
     elsewhere = {passage.stretch[term.start] for term in terms} - complaints
     for period, days in quantities.durations:
         stretch = passage.stretch[period.start]

@@ -4,19 +4,21 @@ from collections import Counter
 from collections.abc import Collection, Iterator, Sequence
 
 from engine.knowledge.model import Kind
-from engine.reading.terms import Passage, Term
+from engine.reading.terms import WORD, Passage, Term
 
 _LONGEST_SCOPE = 60  # words
 _STORY = 4  # sentences: in anything shorter, whoever is named is the patient
 _FEAR_REACH = 3.0
-_TIME = ("since", "days", "number", "ago")
-_PRONOUNS = {"he": ("son", "boy", "brother", "husband", "father", "grandfather"), "she": ("daughter", "girl", "sister", "wife", "mother", "grandmother")}
+_PRONOUNS = {
+    "he": ("son", "boy", "brother", "husband", "father", "grandfather"),
+    "she": ("daughter", "girl", "sister", "wife", "mother", "grandmother"),
+}
 
 
 def mark_set_aside(passage: Passage, made: Sequence[Term], long_ago: Collection[Term]) -> None:
     """`long_ago` are dates such as "5 years ago" and "in 2016"."""
     story = bool(passage.sentence) and passage.sentence[-1] >= _STORY - 1
-    for cue in (*passage.phrases, *long_ago):
+    for cue in passage.phrases:
         if cue.is_a("others"):
             for term in (*_reach(cue, passage, -1, wide=story), *_reach(cue, passage, 1, wide=True)):
                 term.set_aside = True
@@ -24,19 +26,27 @@ def mark_set_aside(passage: Passage, made: Sequence[Term], long_ago: Collection[
             _mark_feared(cue, passage)
     if story:
         _mark_bystanders(passage)
-    past = [term for cue in passage.phrases if cue.is_a("past") for term in _past(cue, passage, story)]
+    past = {term for cue in passage.phrases if cue.is_a("past") for term in _past(cue, passage, story)}
     # With nothing else to complain of, what sounded long past is the reason for writing.
-    if not any(term.is_symptom and not set(term.phrases()) & set(past) for term in (*passage.phrases, *made)):
-        past = []
+    if not any(term.is_symptom and past.isdisjoint(term.phrases()) for term in (*passage.phrases, *made)):
+        past.clear()
     for term in (*past, *(term for date in long_ago for term in _past(date, passage, story))):
         term.set_aside |= term.kind is not Kind.BACKGROUND and term.kind is not Kind.PERSON
     for term in made:
-        term.set_aside = any(phrase.set_aside for phrase in term.phrases())
+        # A pattern's plain words are marked through the phrases that they lie in.
+        term.set_aside = any(
+            other.set_aside
+            for phrase in term.phrases()
+            for other in passage.at[phrase.start]
+            if phrase.id in (WORD, other.id)
+        )
 
 
 def _past(cue: Term, passage: Passage, story: bool) -> list[Term]:
     scope = [*_reach(cue, passage, -1, wide=story), *_reach(cue, passage, 1, wide=story)]
-    began = any(term.is_a("since") and passage.stretch[term.start] == passage.stretch[cue.start] for term in scope)
+    began = any(
+        term.is_a("since") and passage.stretch[term.start] == passage.stretch[cue.start] for term in scope
+    )
     return [] if began else scope
 
 
@@ -64,7 +74,7 @@ def _reach(cue: Term, passage: Passage, step: int, *, wide: bool) -> Iterator[Te
 
 
 def _mark_feared(cue: Term, passage: Passage) -> None:
-    """A feared illness is set aside. So is a feared symptom, unless it is someone's: "worried about his fits"."""
+    """Sets aside a feared illness, and a feared symptom unless someone has it: "worried about his fits"."""
     owned = False
     for step in (1, -1):
         for position in passage.outward(cue, step, 8):
@@ -79,10 +89,13 @@ def _mark_feared(cue: Term, passage: Passage) -> None:
 def _mark_bystanders(passage: Passage) -> None:
     """In a long story, sets aside those who are named only in passing, with their symptoms."""
     owners = list(_owners(passage))
-    symptoms = Counter(owner for term, owner in owners if term.is_symptom and not (term.set_aside or term.denied))
+    symptoms = Counter(
+        owner for term, owner in owners if term.is_symptom and not (term.set_aside or term.denied)
+    )
     introduced = next((owner for term, owner in owners if owner and passage.sentence[term.start] < 2), None)
+    most = max(symptoms.values(), default=0)
     for term, owner in owners:
-        if owner and owner != introduced and symptoms[owner] < max(symptoms.values(), default=0):
+        if owner and owner != introduced and symptoms[owner] < most:
             term.set_aside = True
 
 
@@ -108,4 +121,4 @@ def _owners(passage: Passage) -> Iterator[tuple[Term, str | None]]:
 def _is_subject(person: Term, passage: Passage) -> bool:
     """Whether a person opens a stretch or is said to have something, unlike "dinner with my sister"."""
     opens = not passage.neighbour(person, -1, ("filler", "self", "old", "but", "and"))
-    return opens or any(term.is_a("is") for term in passage.at[person.end % len(passage.at)])
+    return opens or passage.has(person.end, "is")

@@ -2,17 +2,18 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from itertools import accumulate
 
-from engine.knowledge.model import Kind
+from engine.knowledge.model import Corpus, Kind
 from engine.reading.text import Pause, Token
 from engine.reading.words import Word
 
 UNKNOWN = "?"  # the id of a word that means nothing to us
 WORD = "word"  # the id of a word that means something only in a pattern
-SYMPTOM_KINDS = frozenset({Kind.SYMPTOM, Kind.GENERAL, Kind.EVENT, Kind.BACKGROUND, Kind.EXAMINED})
+_SYMPTOM_KINDS = (Kind.SYMPTOM, Kind.GENERAL, Kind.EVENT, Kind.BACKGROUND, Kind.EXAMINED)
+_BREAK = 1.5  # what a comma or an "and" adds to a gap
 
 
 @dataclass(eq=False, slots=True)
@@ -30,26 +31,44 @@ class Term:
     set_aside: bool = False  # past, feared, or someone else's
     group: list[Term] = field(default_factory=list)  # the phrases that this one has combined with
 
+    @classmethod
+    def combining(cls, parts: tuple[Term, ...], id_: str, corpus: Corpus) -> Term:
+        """What the parts make. Their phrases become one group."""
+        group = group_of(phrase for part in parts for phrase in part.phrases())
+        for phrase in group:
+            phrase.group = group
+        start, end = min(part.start for part in parts), max(part.end for part in parts)
+        return cls(id_, corpus.concepts[id_].kind, corpus.lineage[id_], start, end, made_of=parts)
+
     def is_a(self, *ids: str) -> bool:
         return not self.lineage.isdisjoint(ids)
 
     @property
     def is_symptom(self) -> bool:
-        return self.kind in SYMPTOM_KINDS
+        return self.kind in _SYMPTOM_KINDS
 
     def phrases(self) -> list[Term]:
         """The phrases of the message that this term rests on."""
         return [phrase for part in self.made_of for phrase in part.phrases()] if self.made_of else [self]
 
 
-class Passage:
-    """Tokens and their phrases, with how far apart any two stand."""
+def group_of(phrases: Iterable[Term]) -> list[Term]:
+    """The phrases, with all that they have combined with."""
+    return list(dict.fromkeys(mate for phrase in phrases for mate in (phrase, *phrase.group)))
 
-    def __init__(self, tokens: Sequence[Token], looked_up: Sequence[Word], phrases: Sequence[Term], *, verb_last: bool) -> None:
-        self.looked_up = looked_up
+
+class Passage:
+    """Tokens and their phrases, with how far apart any two stand.
+
+    Each token is numbered by its `sentence` (ended by a stop or "but"), its `clause` (by a comma
+    too) and its `stretch` (by "and" or "or" too). A stretch is the most that one symptom usually spans.
+    """
+
+    def __init__(
+        self, tokens: Sequence[Token], looked_up: Sequence[Word], phrases: Sequence[Term], *, verb_last: bool
+    ) -> None:
+        self.tokens, self.looked_up, self.phrases = tokens, looked_up, phrases
         self.verb_last = verb_last  # as in Indic languages, where a body part comes before its complaint
-        self.tokens = tokens
-        self.phrases = phrases
         self.at: list[list[Term]] = [[] for _ in tokens]
         for phrase in phrases:
             phrase.group = [phrase]
@@ -58,35 +77,51 @@ class Passage:
         pauses = [self._pause_before(position) for position in range(len(tokens))]
         self.sentence = list(accumulate(int(pause == Pause.STOP) for pause in pauses))
         self.clause = list(accumulate(int(pause >= Pause.COMMA) for pause in pauses))
-        # A stretch also ends at "and": it is the most that one symptom's words usually span.
         self.stretch = list(
-            accumulate(int(pause >= Pause.COMMA or self.has(i, "and", "or")) for i, pause in enumerate(pauses))
+            accumulate(
+                int(pause >= Pause.COMMA or self.has(i, "and", "or")) for i, pause in enumerate(pauses)
+            )
         )
         self._weight = [0.0, *accumulate(map(self._weight_at, range(len(tokens))))]
 
+    def terms_at(self, position: int) -> list[Term]:
+        """None beyond either end."""
+        return self.at[position] if 0 <= position < len(self.at) else []
+
     def has(self, position: int, *ids: str) -> bool:
-        return 0 <= position < len(self.at) and any(term.is_a(*ids) for term in self.at[position])
+        return any(term.is_a(*ids) for term in self.terms_at(position))
+
+    def pause(self, position: int) -> Pause:
+        """The punctuation before a position."""
+        return self.tokens[position].pause if position < len(self.tokens) else Pause.STOP
+
+    def words(self, term: Term) -> str:
+        return " ".join(token.text for token in self.tokens[term.start : term.end])
 
     def gap(self, first: Term, second: Term) -> float:
-        """The weight of the words between two terms: none for fillers, most for a word that we know."""
+        """The weight of the words between two terms: none for fillers, most for a symptom or body part."""
         start, end = min(first.end, second.end), max(first.start, second.start)
         if start > end:
             return 0.0
-        return self._weight[end] - self._weight[start] + 1.5 * (self.stretch[end] - self.stretch[start - 1])
+        return (
+            self._weight[end] - self._weight[start] + _BREAK * (self.stretch[end] - self.stretch[start - 1])
+        )
 
-    def between(self, first: Term, second: Term) -> range:
-        return range(min(first.end, second.end), max(first.start, second.start))
+    def between(self, first: Term, second: Term) -> list[Term]:
+        positions = range(min(first.end, second.end), max(first.start, second.start))
+        return [term for position in positions for term in self.at[position]]
 
-    def outward(self, term: Term, step: int, most: int) -> Iterator[int]:
+    def outward(self, term: Term, step: int, most: int) -> list[int]:
         """Up to `most` positions after (step 1) or before (step -1) a term, within its sentence."""
-        first = term.end if step > 0 else term.start - 1
-        for position in range(first, first + step * most, step):
-            if not 0 <= position < len(self.tokens) or self.sentence[position] != self.sentence[term.start]:
-                return
-            yield position
+        first, sentence = term.end if step > 0 else term.start - 1, self.sentence[term.start]
+        last = min(first + most, len(self.tokens)) if step > 0 else max(first - most, -1)
+        return [position for position in range(first, last, step) if self.sentence[position] == sentence]
+
+    def around(self, term: Term, most: int) -> list[int]:
+        return [*self.outward(term, -1, most), *self.outward(term, 1, most)]
 
     def neighbour(self, term: Term, step: int, skipping: Sequence[str] = ("filler",)) -> list[Term]:
-        """The phrases next to a term in its clause, looking past fillers."""
+        """The phrases next to a term in its clause, looking past some kinds of word."""
         for position in self.outward(term, step, 8):
             if self.clause[position] != self.clause[term.start]:
                 break
@@ -94,8 +129,9 @@ class Passage:
                 return self.at[position]
         return []
 
-    def words(self, term: Term) -> str:
-        return " ".join(token.text for token in self.tokens[term.start : term.end])
+    def beside(self, term: Term, step: int, *ids: str) -> bool:
+        """Whether the next word of substance on that side is one of these."""
+        return any(other.is_a(*ids) for other in self.neighbour(term, step, ("filler", "is", "number")))
 
     def _pause_before(self, position: int) -> Pause:
         here = self.at[position][0]

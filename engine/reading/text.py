@@ -63,7 +63,7 @@ _CONSONANTS = "k kh g gh n ch chh j jh n t th d dh n t th d dh n n p ph b bh m y
 _LETTER = {
     **dict(enumerate(_VOWELS.split(), 0x05)),
     **dict(enumerate(_CONSONANTS.split(), 0x15)),
-    **dict(enumerate("a i i u u ri ri e e e ai o o o au".split(), 0x3E)),
+    **dict(enumerate(["a", "i", "i", "u", "u", "ri", "ri", "e", "e", "e", "ai", "o", "o", "o", "au"], 0x3E)),
     0x02: "n",
     0x4E: "t",
 }
@@ -89,7 +89,17 @@ def romanise(word: str) -> str:
     return "".join(letters)
 
 
-_SPELLINGS = {"ee": "i", "oo": "u", "ph": "f", "sh": "s", "chh": "ch", "w": "v", "z": "j", "q": "k", "ck": "k"}
+_SPELLINGS = {
+    "ee": "i",
+    "oo": "u",
+    "ph": "f",
+    "sh": "s",
+    "chh": "ch",
+    "w": "v",
+    "z": "j",
+    "q": "k",
+    "ck": "k",
+}
 _SPELLING = re.compile("|".join(_SPELLINGS))
 _DOUBLED = re.compile(r"(.)\1+")
 _SOUNDS = str.maketrans("eyv", "iib")

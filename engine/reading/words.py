@@ -32,10 +32,16 @@ def look_up(text: str, latin: Sequence[str], lexicons: Mapping[str, Lexicon], la
         for lexicon in own:
             # An ordinary word is what it seems, unless its language has no fixed spelling.
             unfixed = lexicon.latin and lexicon.tag != ENGLISH and text not in lexicon.common
-            if len(text) > 2 and (not ordinary or (unfixed and languages.frequency(text, ENGLISH) < _EVERYDAY)):
+            if len(text) > 2 and (
+                not ordinary or (unfixed and languages.frequency(text, ENGLISH) < _EVERYDAY)
+            ):
                 forms += lexicon.respellings(text)
         if not (_meaning(forms, own) or ordinary or (text in forms and own[0].tag != ENGLISH)):
-            guesses = [(far + 0.03 * (not lexicon.meaning(form)), form) for lexicon in own for far, form in lexicon.guesses(text)]
+            guesses = [
+                (far + 0.03 * (not lexicon.meaning(form)), form)
+                for lexicon in own
+                for far, form in lexicon.guesses(text)
+            ]
             nearest = min((far for far, _ in guesses), default=0)
             forms += [form for far, form in guesses if far == nearest]
             guessed = True
@@ -51,14 +57,19 @@ def look_up(text: str, latin: Sequence[str], lexicons: Mapping[str, Lexicon], la
     return Word(own, tuple(dict.fromkeys(forms)), meaning, guessed, halves)
 
 
-def _tags(text: str, latin: Sequence[str], lexicons: Mapping[str, Lexicon], languages: Languages) -> list[str]:
+def _tags(
+    text: str, latin: Sequence[str], lexicons: Mapping[str, Lexicon], languages: Languages
+) -> list[str]:
     if native := not text.isascii() and languages.by_script(text):
         return [native]
     if latin[0] != ENGLISH:
         return [latin[0]] if text in lexicons[latin[0]].common and len(text) < 5 else [latin[0], ENGLISH]
     if languages.frequency(text, ENGLISH) or text in lexicons[ENGLISH].words:
         return [ENGLISH]
-    return [ENGLISH, *(tag for tag in latin[1:] if lexicons[tag].meaning(text))]  # a loanword, if spelt as listed
+    return [
+        ENGLISH,
+        *(tag for tag in latin[1:] if lexicons[tag].meaning(text)),
+    ]  # a loanword, if spelt as listed
 
 
 def _meaning(forms: Sequence[str], lexicons: Sequence[Lexicon]) -> frozenset[str]:

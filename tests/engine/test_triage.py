@@ -35,7 +35,9 @@ def test_a_classic_picture_is_ranked_first(engine, text, condition):
 
 
 def test_a_vague_keyword_gets_a_bag_close_residuals_and_a_question(engine):
-    assessment = engine.assess(replace(engine.read("heart").findings, patient=Patient(50, "male"), duration_days=9))
+    assessment = engine.assess(
+        replace(engine.read("heart").findings, patient=Patient(50, "male"), duration_days=9)
+    )
     [bag] = assessment.bags.values()
     assert len(bag) == 5 and assessment.findings.present.isdisjoint(bag[1:])
     assert assessment.status is Status.AMBIGUOUS
@@ -70,11 +72,24 @@ def test_an_unread_complaint_is_asked_again_once_and_is_never_self_care(engine):
 
 def test_every_rule_can_fire(engine):
     """Each rule holds for a patient with all its symptoms, at one of these ages and values."""
-    high = dict(temperature=41, systolic=200, pulse=150, breathing_rate=70, sugar=500)
-    low = dict(temperature=34, systolic=70, oxygen=80, sugar=40, haemoglobin=5, arm_circumference=10)
+    high = {"temperature": 41, "systolic": 200, "pulse": 150, "breathing_rate": 70, "sugar": 500}
+    low = {
+        "temperature": 34,
+        "systolic": 70,
+        "oxygen": 80,
+        "sugar": 40,
+        "haemoglobin": 5,
+        "arm_circumference": 10,
+    }
     for rule in engine.corpus.rules.values():
         patients = [
-            findings_of(engine, *rule.when.symptoms, patient=Patient(age, "female", True), duration_days=days, measures=values)
+            findings_of(
+                engine,
+                *rule.when.symptoms,
+                patient=Patient(age, "female", True),
+                duration_days=days,
+                measures=values,
+            )
             for age in (0.001, 2, 30, 70)
             for days in (1, 40)
             for values in (high, low)
@@ -107,12 +122,16 @@ def test_no_single_answer_rules_a_condition_out(engine):
     assert "dengue" in [row.condition for row in denied.ranking[:3]]
 
 
-@pytest.mark.parametrize("patient", [Patient(0.5, "female"), Patient(35, "male"), Patient(75, "female")], ids=str)
+@pytest.mark.parametrize(
+    "patient", [Patient(0.5, "female"), Patient(35, "male"), Patient(75, "female")], ids=str
+)
 @pytest.mark.parametrize("symptom", ["belly_pain", "vomiting", "rash", "weakness", "sleeplessness"])
 def test_questions_suit_the_patient_and_are_never_repeated(engine, patient, symptom):
     chance = random.Random(symptom)
     asked, _ = questions(
-        engine, findings_of(engine, symptom, patient=patient), lambda q: [s for s in q.symptoms if chance.random() < 0.15]
+        engine,
+        findings_of(engine, symptom, patient=patient),
+        lambda q: [s for s in q.symptoms if chance.random() < 0.15],
     )
     offered = [engine.corpus.symptoms[id_] for question in asked for id_ in question.symptoms]
     assert 0 < len(asked) <= 10 and all(len(question.symptoms) <= 4 for question in asked)
@@ -127,7 +146,9 @@ def test_a_woman_with_belly_pain_is_asked_about_pregnancy(engine):
 
 
 def test_danger_signs_are_asked_about_before_self_care(engine):
-    cold = findings_of(engine, "runny_nose", "sneezing", "sore_throat", patient=Patient(25, "male"), duration_days=2)
+    cold = findings_of(
+        engine, "runny_nose", "sneezing", "sore_throat", patient=Patient(25, "male"), duration_days=2
+    )
     asked, assessment = questions(engine, cold)
     assert assessment.urgency is Urgency.SELF_CARE
     ticked = (engine.answer(question, [id_]) for question in asked for id_ in question.symptoms)
@@ -148,7 +169,9 @@ def test_an_emergency_asks_nothing(engine):
 )
 def test_care_suits_the_patients_age_and_state(engine, text, wanted):
     care = engine.care(engine.diagnose(text))
-    said = " ".join(engine.corpus.languages["en"].say(id_) for id_ in (*care.first_aid, care.meanwhile) if id_)
+    said = " ".join(
+        engine.corpus.languages["en"].say(id_) for id_ in (*care.first_aid, care.meanwhile) if id_
+    )
     assert wanted in said
     assert ("aid_ors" in care.first_aid) == (wanted == "zinc")
 

@@ -27,5 +27,5 @@ def command(words: tuple[str, ...], as_json: bool, method: str, explain: bool) -
         text = " ".join(words)
         click.echo(diagnoser.as_json(text) if as_json else diagnoser.as_text(text))
         return
-    for line in click.get_text_stream("stdin", encoding="utf-8-sig", errors="replace"):
+    for line in click.open_file("-", encoding="utf-8-sig", errors="replace"):
         click.echo(diagnoser.as_json(line) if as_json else diagnoser.as_text(line, one_line=not explain))

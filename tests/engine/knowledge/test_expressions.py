@@ -21,17 +21,25 @@ def test_an_expression_reads_as_it_is_written(text, facts, holds):
     assert Expression.parse(text).holds(facts) is holds
 
 
-@pytest.mark.parametrize("text", ["not fever", "", "fever and", "age", "fever > 1", "open('x')", "a.b", "age == 3"])
+@pytest.mark.parametrize(
+    "text", ["not fever", "", "fever and", "age", "fever > 1", "open('x')", "a.b", "age == 3"]
+)
 def test_anything_else_is_refused(text):
     with pytest.raises(ValueError, match=r"cannot understand|is not"):
         Expression.parse(text)
 
 
 NAMES = st.sampled_from(["a", "b", "c", "d"])
-LOGIC = st.recursive(NAMES, lambda inner: st.builds("({} {} {})".format, inner, st.sampled_from(["and", "or"]), inner), max_leaves=8)
+LOGIC = st.recursive(
+    NAMES,
+    lambda inner: st.builds("({} {} {})".format, inner, st.sampled_from(["and", "or"]), inner),
+    max_leaves=8,
+)
 
 
 @settings(derandomize=True, deadline=None)
 @given(LOGIC, st.sets(NAMES))
 def test_logic_agrees_with_python(text, present):
-    assert Expression.parse(text).holds(dict.fromkeys(present, 1.0)) == eval(text, {name: name in present for name in "abcd"})
+    assert Expression.parse(text).holds(dict.fromkeys(present, 1.0)) == eval(
+        text, {name: name in present for name in "abcd"}
+    )

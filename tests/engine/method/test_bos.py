@@ -20,7 +20,9 @@ def noise(random, length):
 
 def test_a_keywords_bag_is_the_five_gram_planted_around_it():
     random, planted = np.random.default_rng(0), ["a", "b", "key", "c", "d"]
-    streams = [[*noise(random, 20), *planted, *noise(random, 20), "key", *noise(random, 9)] for _ in range(30)]
+    streams = [
+        [*noise(random, 20), *planted, *noise(random, 20), "key", *noise(random, 9)] for _ in range(30)
+    ]
     assert Collocations(streams).bags["key"] == ("key", "a", "b", "c", "d")
 
 

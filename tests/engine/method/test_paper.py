@@ -25,7 +25,10 @@ def test_a_word_in_no_document_gives_no_ranking(paper):
 def test_a_term_outside_the_vocabulary_maps_to_the_nearest_rho(paper):
     term = next(word for word in paper.rho if word not in paper.vocabulary and paper.rho[word] > 1)
     mapped = paper.vocabulary[paper.nearest_symptom(term)]
-    assert all(abs(paper.rho[mapped] - paper.rho[term]) <= abs(paper.rho[s] - paper.rho[term]) for s in paper.vocabulary)
+    assert all(
+        abs(paper.rho[mapped] - paper.rho[term]) <= abs(paper.rho[s] - paper.rho[term])
+        for s in paper.vocabulary
+    )
 
 
 def test_it_takes_any_classes():

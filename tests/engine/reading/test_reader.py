@@ -84,7 +84,10 @@ def test_negation_has_a_direction_and_a_scope(engine, text, expected):
         ("family history of diabetes. Itchy feet", "~has_diabetes itching"),
         ("afraid of fainting. He has an earache", "~fainted ear_pain"),
         ("I am worried about his fits", "fit"),
-        ("I am 30. I have a sore throat, sneezing and a cough. Nothing else. My uncle was vomiting blood.", "cough ~vomiting_blood"),
+        (
+            "I am 30. I have a sore throat, sneezing and a cough. Nothing else. My uncle was vomiting blood.",
+            "cough ~vomiting_blood",
+        ),
         ("I am 30. It began at lunch. I feel odd. My wife says my speech is slurred.", "slurred_speech"),
         ("my neighbour has been bitten by a snake", "snakebite"),
     ],
@@ -112,7 +115,10 @@ def test_ages_and_durations_are_told_apart(engine, text, age, sex, days):
     assert (findings.patient.sex, findings.duration_days) == (sex, days)
 
 
-@pytest.mark.parametrize(("text", "years"), [("8 mahine", 8 / 12), ("2.5 saal", 2.5), (".25", 0.25), ("61", 61), ("20 days", 20 / 365)])
+@pytest.mark.parametrize(
+    ("text", "years"),
+    [("8 mahine", 8 / 12), ("2.5 saal", 2.5), (".25", 0.25), ("61", 61), ("20 days", 20 / 365)],
+)
 def test_an_answer_about_the_patient_is_an_age(engine, text, years):
     findings = engine.read(text, expecting=Topic.PATIENT).findings
     assert findings.patient.age_years == pytest.approx(years, abs=1e-3)
@@ -128,6 +134,7 @@ def test_an_answer_about_the_patient_is_an_age(engine, text, years):
         ("SpO2 88%, sugar 310", {"oxygen": 88, "sugar": 310}),
         ("she is 30 weeks pregnant", {"pregnancy_weeks": 30}),
         ("fever 40 days", {}),
+        ("a man of 41 with fever", {}),
     ],
 )
 def test_measured_values_are_read_in_our_units(engine, text, measures):
@@ -151,7 +158,13 @@ def test_the_language_is_told_from_the_words(engine, text, language):
 
 @pytest.mark.parametrize(
     "text",
-    ["", "qwrtz xkcd", "when does the gas cylinder come to our village", "kal mandi me aloo ka bhav kya tha", "বাস কখন ছাড়বে"],
+    [
+        "",
+        "qwrtz xkcd",
+        "when does the gas cylinder come to our village",
+        "kal mandi me aloo ka bhav kya tha",
+        "বাস কখন ছাড়বে",
+    ],
 )
 def test_small_talk_is_not_a_complaint(engine, text):
     findings = engine.read(text).findings
@@ -164,16 +177,21 @@ def test_every_label_reads_as_its_own_symptom(engine):
         (language.tag, wording.label)
         for language in engine.corpus.languages.values()
         for id_, wording in language.symptoms.items()
-        if id_ not in engine.read(wording.label, expecting=Topic.SYMPTOMS, language=language.tag).findings.present
+        if id_
+        not in engine.read(wording.label, expecting=Topic.SYMPTOMS, language=language.tag).findings.present
     ]
     assert len(misread) < 0.02 * len(engine.corpus.symptoms) * len(engine.corpus.languages), misread
 
 
-WORDS = "no not nahi na or and , . / 3 2.5 104 din years old se fever pain chest pet dard saans baby my she severe F জ্বর না"
+WORDS = """no not nahi na or and , . / 3 2.5 104 din years old se fever pain chest pet dard saans
+baby my she severe F pregnant BP ago জ্বর না"""
 
 
 @settings(derandomize=True, deadline=None, max_examples=300)
-@given(st.one_of(st.text(), st.lists(st.sampled_from(WORDS.split()), max_size=25).map(" ".join)), st.sampled_from([None, *Topic]))
+@given(
+    st.one_of(st.text(), st.lists(st.sampled_from(WORDS.split()), max_size=25).map(" ".join)),
+    st.sampled_from([None, *Topic]),
+)
 def test_any_text_gives_consistent_findings(engine, text, expecting):
     findings = engine.read(text, expecting=expecting).findings
     assert findings.present == engine.corpus.with_parents(findings.present)
@@ -182,7 +200,9 @@ def test_any_text_gives_consistent_findings(engine, text, expecting):
     assert engine.assess(findings).to_json()["status"]
 
 
-@pytest.mark.parametrize("unit", ["chest pain left arm ", "no fever or ", "haath pair dard sujan tez ", "a", "1 "])
+@pytest.mark.parametrize(
+    "unit", ["chest pain left arm ", "no fever or ", "haath pair dard sujan tez ", "a", "1 "]
+)
 def test_repetition_does_not_blow_up(engine, unit):
     started = time.process_time()
     engine.read(unit * (6000 // len(unit)))

@@ -13,7 +13,12 @@ def test_indic_words_keep_their_vowel_signs():
 
 
 def test_a_stop_after_a_word_is_not_a_decimal_point():
-    assert tokenise("Cough.5 days 1.5") == [("cough", Pause.NONE), ("5", Pause.STOP), ("days", Pause.NONE), ("1.5", Pause.NONE)]
+    assert tokenise("Cough.5 days 1.5") == [
+        ("cough", Pause.NONE),
+        ("5", Pause.STOP),
+        ("days", Pause.NONE),
+        ("1.5", Pause.NONE),
+    ]
 
 
 def test_spelling_keys_ignore_script_and_vowel_length():
