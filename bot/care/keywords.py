@@ -5,8 +5,18 @@ from __future__ import annotations
 from collections.abc import Sequence
 
 from actions.answers import Vocabulary, words_of
+from engine.reading.reader import Reading
+from engine.reading.text import normalise
 
 Words = tuple[str, ...]
+
+
+def besides_symptoms(text: str, reading: Reading) -> str:
+    """The text without the words that were read as symptoms: "pet kharab" is a complaint, not "worse"."""
+    text = normalise(text)
+    for mention in reading.mentions:
+        text = text.replace(mention.words, " ")
+    return text
 
 
 class Keywords(Vocabulary):

@@ -20,6 +20,7 @@ T = TypeVar("T")
 MOST_ROWS = 20_000
 LONGEST_NAME = 80
 _MOST_COLUMNS = 100
+_CONTROL = re.compile(r"[\x00-\x1f\x7f-\x9f]")
 _AS_A_NUMBER = re.compile(r"(\d+(?:[.,]\d+)?)E\+?\d\d?|\d{8,}[.,]0{1,2}", re.IGNORECASE)
 
 
@@ -47,7 +48,7 @@ def read_sheet(path: Path, required: Sequence[str], parse: Callable[[Row], T]) -
 
 def tidy_name(text: str, what: str) -> str:
     """On one line, but otherwise as it was spelt."""
-    name = " ".join(text.split())
+    name = " ".join(_CONTROL.sub(" ", text).split())
     if not any(map(str.isalpha, name)):
         raise BadRow(f"{name!r} is not a {what}" if name else f"the {what} is missing")
     if len(name) > LONGEST_NAME:

@@ -19,6 +19,7 @@ _LONGEST_NAME = 4  # words
 _DISTINCTIVE = 4  # consonants: fewer are shared by unrelated names
 _SHORT = 5  # letters
 _NASALS = str.maketrans("ँঁ", "ंং")  # in a name, the chandrabindu is spelt n: Chandpur
+_INHERENT = re.compile(r"(?<=.)[ao](?=.)")
 _ALIKE = 75  # of 100
 
 
@@ -35,6 +36,12 @@ def name_words(text: str) -> list[str]:
 def plain(name: str) -> str:
     """Without case, spaces, punctuation or invisible joiners."""
     return "".join(name_words(name))
+
+
+def is_transcription(typed: str, name: str) -> bool:
+    """Whether they differ only in script, in vowel length, and in the vowels that a script leaves out."""
+    first, second = (_INHERENT.sub("", key) for key in _spellings(plain(typed), plain(name)))
+    return first == second
 
 
 class Villages:

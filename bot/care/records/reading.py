@@ -54,7 +54,8 @@ async def count_by_village(store: Store, day: date | None = None) -> list[tuple[
         for index in names:
             pipe.zcount(index, *_span(day, day))
         counts = zip(names.values(), await pipe.execute(), strict=True)
-    return sorted(((name, count) for name, count in counts if count), key=lambda row: (-row[1], row[0]))
+    rows = [(sealed and store.vault.open(sealed), count) for sealed, count in counts if count]
+    return sorted(rows, key=lambda row: (-row[1], row[0]))
 
 
 async def count_by_day(

@@ -38,7 +38,8 @@ def save(batch: Batch, case: Case, before: Case | None = None) -> None:
     for index, score in indexes.items():
         _index(batch, index, score, case.id, about=case.person)
     if case.village and not (before and before.village == case.village):
-        batch.write("HSET", keys.VILLAGES, keys.village_cases(batch.store, case.village), case.village)
+        index = keys.village_cases(batch.store, case.village)
+        batch.write("HSET", keys.VILLAGES, index, batch.store.vault.seal(case.village))
     for worker in case.workers:
         batch.erase_later("DEL", keys.caseload(worker), about=worker, days=FOREVER)
 

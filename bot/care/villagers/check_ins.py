@@ -9,12 +9,12 @@ from actions.answers import words_of
 from actions.drafts import Draft, Kind
 from bot.care import alerts
 from bot.care.india import local, moment
+from bot.care.keywords import besides_symptoms
 from bot.care.records.case import Case, Progress, Reason
 from bot.care.shift import Shift
 from bot.care.villagers.village import closings
 from bot.channels.messages import Choice, Inbound, Outgoing
 from engine.assessment import Urgency
-from engine.reading.text import normalise
 
 CHECK_IN = "check_in"  # the timer, and the start of its buttons' payloads
 HOURS_AFTER = {Urgency.EMERGENCY: 2, Urgency.TODAY: 24, Urgency.SOON: 48, Urgency.SELF_CARE: 72}
@@ -130,12 +130,11 @@ def respond(shift: Shift, case: Case, progress: Progress) -> None:
 
 
 def _read(shift: Shift, text: str) -> Progress | None:
-    keywords, text = shift.keywords, normalise(text)
+    keywords = shift.keywords
     words = keywords.without(words_of(text), "filler")
     if len(words) == 1 and words[0] in _KEYS:
         return _KEYS[words[0]]
-    for mention in shift.desk.engine.read(text).mentions:  # "pet kharab" is a complaint, not "worse"
-        text = text.replace(mention.words, " ")
+    text = besides_symptoms(text, shift.desk.engine.read(text))
     found = keywords.longest(text, [*_GRAVEST_FIRST, Progress.REFUSED.value])
     if found == Progress.BETTER and keywords.holds(text, "negation"):
         return Progress.SAME

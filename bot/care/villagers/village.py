@@ -9,7 +9,8 @@ from actions.context import Context
 from actions.patients import CASE_SECONDS
 from bot.care import alerts
 from bot.care.directory.sheets import LONGEST_NAME
-from bot.care.directory.villages import Match, name_words, plain
+from bot.care.directory.villages import Match, is_transcription, name_words
+from bot.care.keywords import Words, besides_symptoms
 from bot.care.records.case import Case
 from bot.care.shift import Shift
 from bot.care.summaries import numbered
@@ -61,10 +62,13 @@ async def take_answer(shift: Shift, message: Inbound) -> bool:
     if not found.sure:
         memory.village_options = options if not text.strip() else ()
         return False
-    if plain(text) != plain(found.names[0]) and shift.desk.engine.read(text).findings.present:
-        await _settle(shift, found.names[0])  # and the dialogue answers the rest
-        return False
-    return await _confirm(shift, found.names[0])
+    # A village's name can look like a symptom, and a symptom like a name. Only the name itself outranks it.
+    is_exact = any(is_transcription(typed, found.names[0]) for typed in (text, "".join(_bare(shift, text))))
+    if is_exact or not (reading := shift.desk.engine.read(text)).findings.present:
+        return await _confirm(shift, found.names[0])
+    if _match(shift, besides_symptoms(text, reading)) == found:
+        await _settle(shift, found.names[0])
+    return False
 
 
 async def take_unread(shift: Shift, message: Inbound) -> bool:
@@ -96,12 +100,16 @@ def _is_correction(shift: Shift, text: str) -> bool:
     return bool(shift.keywords.after(words_of(text), "village"))
 
 
+def _bare(shift: Shift, text: str) -> Words:
+    return shift.keywords.without(tuple(name_words(text)), "village", "living", "filler")
+
+
 def _match(shift: Shift, text: str) -> Match:
     """With the words around the name, since they can be part of it ("Naya Gaon"), and then without."""
     villages, keywords, words = shift.directory.villages, shift.keywords, tuple(name_words(text))
     found = villages.match(words)
     if not found.sure:
-        bare = villages.match(keywords.without(words, "village", "living", "filler"))
+        bare = villages.match(_bare(shift, text))
         found = bare if bare.names else found
     # Rampur Khurd is not Rampur.
     unqualified = keywords.without(words, "village_part")

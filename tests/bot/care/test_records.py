@@ -85,7 +85,7 @@ async def test_no_number_name_or_complaint_is_stored_in_the_clear(clinic, redis_
         "zset": lambda name: client.zrange(name, 0, -1),
     }
     everything = repr([(name, readers[_text(client.type(name))](name)) for name in client.scan_iter()])
-    for secret in (VILLAGER[3:], SUNITA[3:], "Sunita", "sneezing", "unconscious", "qwrt zxcv"):
+    for secret in (VILLAGER[3:], SUNITA[3:], "Sunita", "Bishnupur", "sneezing", "unconscious", "qwrt zxcv"):
         assert secret not in everything
 
 

@@ -55,6 +55,16 @@ async def test_the_answer_is_read_for_danger_signs_too(clinic, answer, alerted):
     assert [sent.to for sent in clinic.twilio.sent if sent.to != VILLAGER] == [alerted]
 
 
+@pytest.mark.parametrize(
+    ("answer", "village"), [("Khasi gaon", "Khasi"), ("खासी", "Khasi"), ("khansi", ""), ("bukhar", "")]
+)
+async def test_only_its_own_name_is_a_village_that_sounds_like_a_symptom(clinic, answer, village):
+    await clinic.staff([Member("Sunita", SUNITA, Role.WORKER, ("Khasi", "Bukhara"))])
+    await clinic.send(VILLAGER, EMERGENCY)
+    await clinic.send(VILLAGER, answer)
+    assert (await clinic.latest()).village == village
+
+
 async def test_a_joiner_is_ignored_in_matching_and_kept_in_what_is_shown(clinic):
     spelt = "র\u200d্যামনগর"
     await clinic.staff([Member("Sunita", SUNITA, Role.WORKER, (spelt,), "bn")])
