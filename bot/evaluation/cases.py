@@ -1,0 +1,154 @@
+"""Reads labelled complaints from CSV or JSON lines."""
+
+import json
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot.curation.names import ConditionNames
+from engine.assessment import Urgency
+from engine.errors import LakshanError
+from engine.knowledge.model import Corpus
+from engine.tables import Row, read_csv, read_text
+
+SAMPLE = Path(__file__).with_name("sample.csv")
+OTHER = "other"  # an illness outside the catalogue
+MOST_CASES = 50_000
+LONGEST_TEXT = 5_000  # characters
+_LONGEST_LABELS = 500
+_CONDITION_COLUMNS = ("conditions", "condition")
+_COLUMNS = ("text", *_CONDITION_COLUMNS, "urgency", "language")
+_BETWEEN_LABELS = re.compile(r"[;,|/\n]|\sor\s", re.IGNORECASE)
+_URGENCIES = {level.id: level for level in Urgency}
+
+
+@dataclass(frozen=True)
+class Case:
+    place: str
+    text: str
+    conditions: tuple[str, ...]  # any one is right; (OTHER,) outside the catalogue; () when unlabelled
+    urgencies: tuple[Urgency, ...] = ()
+    language: str = ""
+
+    @property
+    def in_catalogue(self) -> bool:
+        return bool(self.conditions) and OTHER not in self.conditions
+
+
+class _BadRow(Exception):
+    pass
+
+
+def read_cases(path: Path, corpus: Corpus) -> list[Case]:
+    """Raises one error that names every bad row, since dropping any would skew the scores."""
+    if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
+        raise LakshanError(f"{path}: save the sheet as CSV UTF-8")
+    text, faults = read_text(path), list[str]()
+    is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{")
+    rows = _json_rows(path, text, faults) if is_json else _csv_rows(path)
+    labels, cases = _Labels(corpus), list[Case]()
+    for row in rows:
+        try:
+            cases.append(labels.case(row))
+        except _BadRow as fault:
+            faults.append(f"{row.place}: {fault}")
+        if len(cases) + len(faults) > MOST_CASES:
+            raise LakshanError(f"{path}: more than {MOST_CASES:,} rows; split the file")
+    if faults:
+        raise LakshanError("\n".join(faults))
+    if not cases:
+        raise LakshanError(f"{path}: no cases")
+    return cases
+
+
+def _csv_rows(path: Path) -> Iterator[Row]:
+    rows = read_csv(path, ["text"])
+    if rows and not any(column in row.cells for row in rows for column in _CONDITION_COLUMNS):
+        raise LakshanError(f"{path}: no column named conditions")
+    # Some programs leave off a row's last cells when they are empty.
+    return (Row(row.place, {"conditions": "", **row.cells}) for row in rows)
+
+
+def _json_rows(path: Path, text: str, faults: list[str]) -> Iterator[Row]:
+    if text.lstrip().startswith("["):
+        raise LakshanError(f"{path}: a JSON array; write one object on each line instead")
+    # Not splitlines(), which also breaks at characters that JSON allows within a string.
+    for number, line in enumerate(text.split("\n"), 1):
+        if len(faults) > MOST_CASES:
+            return
+        if line.strip():
+            try:
+                yield Row(f"{path}:{number}", _json_cells(line))
+            except _BadRow as fault:
+                faults.append(f"{path}:{number}: {fault}")
+
+
+def _json_cells(line: str) -> dict[str, str]:
+    try:
+        record = json.loads(line)
+    except (ValueError, RecursionError):
+        record = None
+    if not isinstance(record, dict):
+        raise _BadRow("not a whole JSON object")
+    cells = {}
+    for key, value in record.items():
+        if (column := key.strip().casefold()) in _COLUMNS:
+            parts = value if isinstance(value, list) else [] if value is None else [value]
+            if not all(isinstance(part, str) for part in parts):
+                raise _BadRow(f"{column} must be a string or a list of strings")
+            # JSON can spell half of a surrogate pair, which nothing can print.
+            cells[column] = ";".join(parts).strip().encode(errors="replace").decode()
+    return cells
+
+
+class _Labels:
+    def __init__(self, corpus: Corpus) -> None:
+        self._corpus = corpus
+        self._names = ConditionNames(corpus)
+        self._languages = {tag.casefold(): tag for tag in corpus.languages}
+        lookalikes = (name for id_, each in corpus.lookalikes.items() for name in (id_, each.condition.name))
+        self._outside = {OTHER, *map(self._names.id_for, lookalikes)}
+
+    def case(self, row: Row) -> Case:
+        if not row["text"]:
+            raise _BadRow("no text")
+        for column in _COLUMNS:
+            if len(row[column]) > (longest := LONGEST_TEXT if column == "text" else _LONGEST_LABELS):
+                raise _BadRow(f"{column} is longer than {longest:,} characters")
+        cells = [row[column] for column in _CONDITION_COLUMNS if column in row.cells]
+        conditions = self._conditions(";".join(filter(None, cells))) if cells else ()
+        urgencies = tuple(sorted({_urgency(label) for label in _split(row["urgency"])}))
+        if not conditions and not urgencies:
+            raise _BadRow("neither conditions nor urgency")
+        language = row["language"].casefold()
+        return Case(row.place, row["text"], conditions, urgencies, self._languages.get(language, language))
+
+    def _conditions(self, cell: str) -> tuple[str, ...]:
+        # A name may itself hold a comma, so the whole cell is tried first.
+        if (whole := self._names.id_for(cell)) in self._corpus.conditions:
+            return (whole,)
+        ids = dict.fromkeys(self._condition(label) for label in _split(cell))
+        return tuple(id_ for id_ in ids if id_ != OTHER) or (OTHER,)
+
+    def _condition(self, label: str) -> str:
+        if (id_ := self._names.id_for(label)) in self._corpus.conditions:
+            return id_
+        if id_ in self._outside:
+            return OTHER
+        nearest = self._names.nearest(label)
+        hint = (
+            f"did you mean {nearest}?" if nearest else f"write {OTHER} for an illness outside the catalogue"
+        )
+        raise _BadRow(f"unknown condition {label!r}; {hint}")
+
+
+def _split(cell: str) -> list[str]:
+    return [label.strip() for label in _BETWEEN_LABELS.split(cell) if label.strip()]
+
+
+def _urgency(label: str) -> Urgency:
+    try:
+        return _URGENCIES[re.sub(r"[\s-]+", "_", label.casefold())]
+    except KeyError:
+        raise _BadRow(f"unknown urgency {label!r}; write one of {', '.join(_URGENCIES)}") from None
