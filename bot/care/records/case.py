@@ -93,12 +93,13 @@ class Case:
         return max(self.opened_at, self.advised_at or 0, self.reopened_at or 0)
 
     def assessed(self, assessment: Assessment, corpus: Corpus) -> Case:
+        ranking = [(c.condition, round(c.probability, 3)) for c in assessment.ranking[:LIKELIEST]]
         return replace(
             self,
             language=assessment.language,
             findings=assessment.findings,
             danger=assessment.danger,
-            ranking=tuple((c.condition, round(c.probability, 3)) for c in assessment.ranking[:LIKELIEST]),
+            ranking=tuple(row for row in ranking if row[1]),
             sensitive=self.sensitive or _is_sensitive(assessment, corpus),
         )
 

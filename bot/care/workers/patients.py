@@ -109,9 +109,11 @@ class Patients:
             case = replace(
                 await open_case(work, by_worker=True), village=shift.village, workers=(work.person,)
             )
+        complaint = ". ".join(filter(None, (case.complaint, words)))[:LONGEST_TEXT]
         case = replace(
             case.assessed(assessment, shift.corpus),
-            complaint=". ".join(filter(None, (case.complaint, words)))[:LONGEST_TEXT],
+            complaint=complaint,
+            language=self._engine.read(complaint).language or assessment.language,  # hers, not our reply's
             urgency=assessment.urgency,
             advised_at=work.now,
         )
