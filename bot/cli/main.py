@@ -1,6 +1,7 @@
 """The entry point: finds the subcommand, and turns a user's mistake into one line."""
 
 import importlib
+import os
 import pkgutil
 from typing import Any
 
@@ -31,3 +32,6 @@ class _Commands(click.Group):
 @click.version_option(package_name="lakshan")
 def main() -> None:
     """Lakshan: health triage over SMS and WhatsApp, for rural India."""
+    # Our matrices are small, so thread pools only slow them. NumPy reads these when it is first imported.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")

@@ -4,6 +4,7 @@ import shutil
 import socket
 from contextlib import asynccontextmanager
 
+import pytest
 import uvicorn
 from playwright.async_api import async_playwright
 
@@ -14,7 +15,8 @@ DESKTOP = {"width": 1440, "height": 900}
 @asynccontextmanager
 async def chromium():
     program = shutil.which("chromium") or shutil.which("chromium-browser")
-    assert program, "install Chromium (on Debian: sudo apt install chromium fonts-noto-core)"
+    if program is None:
+        pytest.skip("needs Chromium (on Debian: sudo apt install chromium fonts-noto-core)")
     async with (
         async_playwright() as playwright,
         await playwright.chromium.launch(executable_path=program) as browser,

@@ -16,10 +16,6 @@ import click
 )
 def command(host: str, port: int, workers: int) -> None:
     """Answer SMS and WhatsApp messages, until SIGTERM or Ctrl-C."""
-    # Our matrices are small: the workers are the parallelism, and thread pools only get in their way.
-    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS"):
-        os.environ.setdefault(name, "1")
-
     from bot.server.supervisor import serve
     from bot.settings import Settings
 
