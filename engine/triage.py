@@ -9,6 +9,7 @@ import numpy as np
 from engine.assessment import Assessment, Candidate, Question, Status, Topic, Urgency
 from engine.care import Care, choose_care
 from engine.danger import DangerRules
+from engine.errors import LakshanError
 from engine.findings import Findings
 from engine.knowledge.expressions import facts_of
 from engine.knowledge.loader import DOCUMENT_LANGUAGE
@@ -19,6 +20,7 @@ from engine.method.nnsd import Floats
 from engine.questions import Questioner
 from engine.reading.reader import Reader, Reading
 
+LONGEST_MESSAGE = 50_000  # characters; an SMS or a WhatsApp message has a few thousand at most
 RANKED = 20
 # A first impression must be stronger than one that a question has put to the test: lookalikes fool it more.
 _CONFIDENT, _CONFIDENT_UNTESTED = 0.9, 0.99
@@ -58,6 +60,10 @@ class Engine:
 
     def diagnose(self, text: str) -> Assessment:
         """Assess one message by itself."""
+        if len(text) > LONGEST_MESSAGE:
+            raise LakshanError(
+                f"a message may have {LONGEST_MESSAGE:,} characters at most, not {len(text):,}"
+            )
         reading = self.read(text)
         return self.assess(reading.findings, reading.language or DOCUMENT_LANGUAGE)
 

@@ -5,6 +5,7 @@ from collections.abc import Collection, Iterator, Sequence
 
 from engine.knowledge.model import Kind
 from engine.reading.terms import WORD, Passage, Term
+from engine.reading.text import Pause
 
 _LONGEST_SCOPE = 60  # words
 _STORY = 4  # sentences: in anything shorter, whoever is named is the patient
@@ -18,7 +19,8 @@ _PRONOUNS = {
 def mark_set_aside(passage: Passage, made: Sequence[Term], long_ago: Collection[Term]) -> None:
     """`long_ago` are dates such as "5 years ago" and "in 2016"."""
     story = bool(passage.sentence) and passage.sentence[-1] >= _STORY - 1
-    for cue in passage.phrases:
+    cues = [term for term in (*passage.phrases, *made) if term.kind is Kind.CUE]
+    for cue in cues:
         if cue.is_a("others"):
             for term in (*_reach(cue, passage, -1, wide=story), *_reach(cue, passage, 1, wide=True)):
                 term.set_aside = True
@@ -26,7 +28,7 @@ def mark_set_aside(passage: Passage, made: Sequence[Term], long_ago: Collection[
             _mark_feared(cue, passage)
     if story:
         _mark_bystanders(passage)
-    past = {term for cue in passage.phrases if cue.is_a("past") for term in _past(cue, passage, story)}
+    past = {term for cue in cues if cue.is_a("past") for term in _past(cue, passage, story)}
     # With nothing else to complain of, what sounded long past is the reason for writing.
     if not any(term.is_symptom and past.isdisjoint(term.phrases()) for term in (*passage.phrases, *made)):
         past.clear()
@@ -87,38 +89,54 @@ def _mark_feared(cue: Term, passage: Passage) -> None:
 
 
 def _mark_bystanders(passage: Passage) -> None:
-    """In a long story, sets aside those who are named only in passing, with their symptoms."""
+    """In a long story, sets aside those who are named only in passing, with their symptoms.
+
+    The patient is whoever has symptoms, or is denied them, in the most sentences.
+    """
     owners = list(_owners(passage))
-    symptoms = Counter(
-        owner for term, owner in owners if term.is_symptom and not (term.set_aside or term.denied)
-    )
-    introduced = next((owner for term, owner in owners if owner and passage.sentence[term.start] < 2), None)
-    most = max(symptoms.values(), default=0)
+    told = {
+        (owner, passage.sentence[term.start])
+        for term, owner in owners
+        if term.is_symptom and not term.set_aside
+    }
+    sentences = Counter(owner for owner, _ in told)
+    # Someone named at the start, and called "he" or "she" later on, is who the story is about.
+    first = next((term for term, owner in owners if owner and passage.sentence[term.start] < 2), None)
+    followed = sum(term.id in _PRONOUNS and not owner for term, owner in owners) >= 2
+    patient = _relative(first) if first and (followed or first.is_a("young")) else None
+    most = max(sentences.values(), default=0)
     for term, owner in owners:
-        if owner and owner != introduced and symptoms[owner] < most:
+        if owner and owner != patient and sentences[owner] < most:
             term.set_aside = True
 
 
 def _owners(passage: Passage) -> Iterator[tuple[Term, str | None]]:
     """Each phrase with the relative whom it is about, or None for the writer or an unnamed patient."""
     owner: str | None = None
-    named: Term | None = None
-    sentence = 0
+    named: Term | None = None  # in this sentence; a pronoun in any other may mean the patient
     for term in passage.phrases:
-        if passage.sentence[term.start] != sentence:
-            sentence, owner = passage.sentence[term.start], None
+        if term.start and passage.pause(term.start) == Pause.STOP and passage.at[term.start][0] is term:
+            owner = named = None
         if term.is_a("self", "reports", "now"):
             owner = None
         elif term.id in _PRONOUNS:
-            # A pronoun means the relative named in its own sentence; any other may be the patient.
             fits = named and not named.is_a(*_PRONOUNS["she" if term.id == "he" else "he"])
-            owner = owner if fits and named and passage.sentence[named.start] == sentence else None
+            owner = _relative(named) if named and fits and not _only_tells(named, passage) else None
         elif term.kind is Kind.PERSON and not term.is_a("man", "woman") and _is_subject(term, passage):
-            named, owner = term, "child" if term.is_a("young") else term.id
+            named, owner = term, _relative(term)
         yield term, owner
+
+
+def _relative(person: Term) -> str:
+    return "child" if person.is_a("young") else person.id
+
+
+def _only_tells(person: Term, passage: Passage) -> bool:
+    """In "my mother found her on the floor", the mother is not the one who fell."""
+    return passage.beside(person, 1, "reports")
 
 
 def _is_subject(person: Term, passage: Passage) -> bool:
     """Whether a person opens a stretch or is said to have something, unlike "dinner with my sister"."""
-    opens = not passage.neighbour(person, -1, ("filler", "self", "old", "but", "and"))
+    opens = not passage.neighbour(person, -1, ("filler", "person", "old", "but", "and"))
     return opens or passage.has(person.end, "is")

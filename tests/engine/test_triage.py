@@ -4,6 +4,7 @@ from dataclasses import replace
 import pytest
 
 from engine.assessment import Question, Status, Topic, Urgency
+from engine.errors import LakshanError
 from engine.findings import Findings, Patient
 from engine.method.classifier import Stages
 
@@ -174,6 +175,11 @@ def test_care_suits_the_patients_age_and_state(engine, text, wanted):
     )
     assert wanted in said
     assert ("aid_ors" in care.first_aid) == (wanted == "zinc")
+
+
+def test_an_endless_message_is_refused(engine):
+    with pytest.raises(LakshanError, match="characters at most"):
+        engine.diagnose("cough " * 10_000)
 
 
 def test_findings_survive_json(engine):
