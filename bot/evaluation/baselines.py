@@ -4,17 +4,19 @@ from collections.abc import Callable, Sequence
 from typing import Any
 
 import numpy as np
+from scipy.special import softmax
 from sklearn.feature_extraction.text import CountVectorizer, TfidfTransformer
 from sklearn.metrics.pairwise import cosine_similarity
 from sklearn.naive_bayes import MultinomialNB
 from sklearn.neighbors import KNeighborsClassifier
-from sklearn.preprocessing import OneHotEncoder
+from sklearn.preprocessing import OneHotEncoder, normalize
 from sklearn.svm import LinearSVC
 
 from engine.method.nnsd import Floats
 
 Terms = Sequence[str]
 # From sparse counts of the training texts, their classes, and counts of the queries, to (queries, classes).
+# Each row sums to 1, so that the scores of different queries can share one ROC curve.
 Baseline = Callable[[Any, Sequence[int], Any], Any]
 
 _NEIGHBOURS = 5
@@ -49,13 +51,13 @@ def _neighbours(known: Any, classes: Sequence[int], asked: Any) -> Any:
 
 def _linear_svm(known: Any, classes: Sequence[int], asked: Any) -> Any:
     known, asked = _tf_idf(known, asked)
-    return LinearSVC(dual=True, random_state=0).fit(known, classes).decision_function(asked)
+    return softmax(LinearSVC(dual=True, random_state=0).fit(known, classes).decision_function(asked), axis=1)
 
 
 def _cosine(known: Any, classes: Sequence[int], asked: Any) -> Any:
     known, asked = _tf_idf(known, asked)
     members = OneHotEncoder().fit_transform(np.reshape(classes, (-1, 1)))
-    return cosine_similarity(asked, members.T @ known)
+    return normalize(cosine_similarity(asked, members.T @ known), "l1")
 
 
 BASELINES: dict[str, Baseline] = {

@@ -2,7 +2,6 @@
 
 import json
 import re
-from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -19,7 +18,8 @@ LONGEST_TEXT = 5_000  # characters
 _LONGEST_LABELS = 500
 _CONDITION_COLUMNS = ("conditions", "condition")
 _COLUMNS = ("text", *_CONDITION_COLUMNS, "urgency", "language")
-_BETWEEN_LABELS = re.compile(r"[;,|/\n]|\sor\s", re.IGNORECASE)
+_BETWEEN_LABELS = re.compile(r"[;|\n]")
+_MAYBE_BETWEEN_LABELS = re.compile(r"[;|\n,/]|\sor\s", re.IGNORECASE)
 _URGENCIES = {level.id: level for level in Urgency}
 
 
@@ -44,17 +44,17 @@ def read_cases(path: Path, corpus: Corpus) -> list[Case]:
     """Raises one error that names every bad row, since dropping any would skew the scores."""
     if path.suffix.lower() in (".xlsx", ".xls", ".ods"):
         raise LakshanError(f"{path}: save the sheet as CSV UTF-8")
-    text, faults = read_text(path), list[str]()
+    text = read_text(path)
     is_json = path.suffix.lower() in (".jsonl", ".ndjson", ".json") or text.lstrip().startswith("{")
-    rows = _json_rows(path, text, faults) if is_json else _csv_rows(path)
-    labels, cases = _Labels(corpus), list[Case]()
+    rows = _json_lines(path, text) if is_json else _csv_rows(path)
+    if len(rows) > MOST_CASES:
+        raise LakshanError(f"{path}: more than {MOST_CASES:,} rows; split the file")
+    labels, cases, faults = _Labels(corpus), [], []
     for row in rows:
         try:
-            cases.append(labels.case(row))
+            cases.append(labels.case(Row(row.place, _json_cells(row["json"])) if is_json else row))
         except _BadRow as fault:
             faults.append(f"{row.place}: {fault}")
-        if len(cases) + len(faults) > MOST_CASES:
-            raise LakshanError(f"{path}: more than {MOST_CASES:,} rows; split the file")
     if faults:
         raise LakshanError("\n".join(faults))
     if not cases:
@@ -62,26 +62,20 @@ def read_cases(path: Path, corpus: Corpus) -> list[Case]:
     return cases
 
 
-def _csv_rows(path: Path) -> Iterator[Row]:
+def _csv_rows(path: Path) -> list[Row]:
     rows = read_csv(path, ["text"])
     if rows and not any(column in row.cells for row in rows for column in _CONDITION_COLUMNS):
         raise LakshanError(f"{path}: no column named conditions")
     # Some programs leave off a row's last cells when they are empty.
-    return (Row(row.place, {"conditions": "", **row.cells}) for row in rows)
+    return [Row(row.place, {"conditions": "", **row.cells}) for row in rows]
 
 
-def _json_rows(path: Path, text: str, faults: list[str]) -> Iterator[Row]:
+def _json_lines(path: Path, text: str) -> list[Row]:
     if text.lstrip().startswith("["):
         raise LakshanError(f"{path}: a JSON array; write one object on each line instead")
     # Not splitlines(), which also breaks at characters that JSON allows within a string.
-    for number, line in enumerate(text.split("\n"), 1):
-        if len(faults) > MOST_CASES:
-            return
-        if line.strip():
-            try:
-                yield Row(f"{path}:{number}", _json_cells(line))
-            except _BadRow as fault:
-                faults.append(f"{path}:{number}: {fault}")
+    lines = enumerate(text.split("\n"), 1)
+    return [Row(f"{path}:{number}", {"json": line}) for number, line in lines if line.strip()]
 
 
 def _json_cells(line: str) -> dict[str, str]:
@@ -108,7 +102,7 @@ class _Labels:
         self._names = ConditionNames(corpus)
         self._languages = {tag.casefold(): tag for tag in corpus.languages}
         lookalikes = (name for id_, each in corpus.lookalikes.items() for name in (id_, each.condition.name))
-        self._outside = {OTHER, *map(self._names.id_for, lookalikes)}
+        self._known = {OTHER, *corpus.conditions, *map(self._names.id_for, lookalikes)}
 
     def case(self, row: Row) -> Case:
         if not row["text"]:
@@ -125,16 +119,17 @@ class _Labels:
         return Case(row.place, row["text"], conditions, urgencies, self._languages.get(language, language))
 
     def _conditions(self, cell: str) -> tuple[str, ...]:
-        # A name may itself hold a comma, so the whole cell is tried first.
-        if (whole := self._names.id_for(cell)) in self._corpus.conditions:
-            return (whole,)
-        ids = dict.fromkeys(self._condition(label) for label in _split(cell))
+        labels: list[str] = []
+        for part in _BETWEEN_LABELS.split(cell):
+            # A name may itself hold a comma or an "or", so it is tried whole first.
+            labels += [part] if self._names.id_for(part) in self._known else _split(part)
+        ids = dict.fromkeys(map(self._condition, labels))
         return tuple(id_ for id_ in ids if id_ != OTHER) or (OTHER,)
 
     def _condition(self, label: str) -> str:
         if (id_ := self._names.id_for(label)) in self._corpus.conditions:
             return id_
-        if id_ in self._outside:
+        if id_ in self._known:
             return OTHER
         nearest = self._names.nearest(label)
         hint = (
@@ -144,7 +139,7 @@ class _Labels:
 
 
 def _split(cell: str) -> list[str]:
-    return [label.strip() for label in _BETWEEN_LABELS.split(cell) if label.strip()]
+    return [label.strip() for label in _MAYBE_BETWEEN_LABELS.split(cell) if label.strip()]
 
 
 def _urgency(label: str) -> Urgency:

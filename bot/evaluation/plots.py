@@ -17,7 +17,7 @@ from bot.evaluation.scores import NO_ANSWER, Result, Share
 from engine.knowledge.model import Corpus
 
 _BINS = 10
-_PANELS_ACROSS = 5
+_PANELS_ACROSS = 7
 _CELL, _WIDEST = 0.17, 40.0  # inches
 _RATES = ("False positive rate", "True positive rate")
 
@@ -117,10 +117,10 @@ def _confusion(
     shares = counts / np.maximum(counts.sum(axis=1, keepdims=True), 1)
     side = float(np.clip(_CELL * len(rows) + 3, 9, _WIDEST))
     size = min(10, 48 * (side - 3) / max(len(rows), len(columns)))  # points, to fit a cell
-    figure = Figure(figsize=(side, side), constrained_layout=True)
+    figure = Figure(figsize=(side + 1.5, side), constrained_layout=True)
     axes = figure.add_subplot()
     # Right answers are blue and wrong ones red, so that a mistake stands out among many classes.
-    wrong = np.array(rows)[:, None] != np.array(columns)
+    wrong = np.array([NO_ANSWER if name == OTHER else name for name in rows])[:, None] != np.array(columns)
     shade = np.where(counts, 0.2 + 0.7 * shares, np.nan) * np.where(wrong, -1, 1)
     axes.imshow(shade, cmap="RdBu", vmin=-1, vmax=1, interpolation="nearest")
     for row, column in zip(*np.nonzero(counts), strict=True):
@@ -129,6 +129,12 @@ def _confusion(
         axes.text(column, row, count, ha="center", va="center", size=fitted, color=colour, in_layout=False)
     axes.set_xticks(range(len(columns)), [n.replace("_", " ") for n in columns], rotation=90, fontsize=size)
     axes.set_yticks(range(len(rows)), [n.replace("_", " ") for n in rows], fontsize=size)
+    # Among many classes, the eye cannot follow a column down to its name.
+    mistakes = counts * wrong
+    erring = np.flatnonzero(mistakes.any(axis=1))
+    usual = [columns[mistakes[row].argmax()].replace("_", " ") for row in erring]
+    margin = axes.secondary_yaxis("right", ylabel="Most often taken for")
+    margin.set_ticks(erring, usual, fontsize=size, color="firebrick")
     for rule, names in ((axes.axhline, rows), (axes.axvline, columns)):
         for edge in range(1, len(names)):
             between = blocks.get(names[edge - 1]) != blocks.get(names[edge])

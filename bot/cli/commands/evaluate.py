@@ -27,8 +27,6 @@ def command(file: Path | None, sample: bool, out: Path | None, all_conditions: b
     if sample == (file is not None):
         raise click.UsageError("Give either a FILE or --sample.")
 
-    from threadpoolctl import threadpool_limits
-
     from bot.evaluation.cases import SAMPLE, read_cases
     from bot.evaluation.experiment import TooFewCases, run_experiment
     from bot.evaluation.folder import Folder
@@ -41,15 +39,14 @@ def command(file: Path | None, sample: bool, out: Path | None, all_conditions: b
     cases = read_cases(file, engine.corpus)
     out = out or Path(f"{file.stem}-evaluation")
     folder = Folder(out, file)
-    with threadpool_limits(1):  # the matrices are so small that threads only wait for one another
-        with click.progressbar(cases, label="Assessing", file=sys.stderr) as progress:
-            results = [Result(case, engine.diagnose(case.text)) for case in progress]
-        click.echo(scores := scores_report(click.format_filename(file.name), results, engine.corpus))
-        try:
-            experiment = run_experiment(engine, results, all_conditions=all_conditions)
-            comparison = experiment_report(experiment)
-        except TooFewCases as reason:
-            experiment, comparison = None, f"Not run: too few cases. {reason}"
+    with click.progressbar(cases, label="Assessing", file=sys.stderr) as progress:
+        results = [Result(case, engine.diagnose(case.text)) for case in progress]
+    click.echo(scores := scores_report(click.format_filename(file.name), results, engine.corpus))
+    try:
+        experiment = run_experiment(engine, results, all_conditions=all_conditions)
+        comparison = experiment_report(experiment)
+    except TooFewCases as reason:
+        experiment, comparison = None, f"Not run: too few cases. {reason}"
     classes = "every condition" if all_conditions else "heart, diabetes, diarrhoea and lung"
     click.echo(comparison := f"\n## The paper's experiment: {classes}\n\n{comparison}")
     names = folder.write(f"{scores}\n{comparison}", results, experiment, engine.corpus)
