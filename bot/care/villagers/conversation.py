@@ -86,11 +86,12 @@ class VillagerConversation:
         # A turn that only asks a question adds to the transcript, and reads nothing.
         case = await self._update_case(turn) if turn.new_case or turn.advised or turn.wants_worker else None
         in_case = memory.case if turn.case == memory.serial else 0
+        only_calls = turn.wants_worker and not (turn.advised or turn.timeout_at)
         if turn.unread:
             shift.note_unread(in_case)
         if case and case.reopened_at and turn.advised and case.urgency is not turn.assessment.urgency:
             check_ins.respond(shift, case, Progress.WORSE)
-        elif case and turn.wants_worker and not turn.timeout_at and village.context(shift).ask_village:
+        elif case and only_calls and village.context(shift).ask_village:
             self._promise_to_try(case)
         else:
             if turn.advised and shift.language.say("closing_village") in turn.reply.text:

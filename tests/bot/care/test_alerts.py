@@ -197,6 +197,11 @@ async def test_someone_who_cannot_type_gets_a_call_back_with_one_key(clinic, mes
     assert VILLAGER in clinic.to(SUNITA)[0]
 
 
+async def test_asking_for_a_worker_never_displaces_the_advice(clinic):
+    assert (await clinic.send(VILLAGER, f"{SNAKEBITE}. Call a health worker")).startswith("EMERGENCY")
+    assert len(clinic.to(SUPERVISOR)) == 1
+
+
 async def test_with_no_roster_nothing_is_promised_or_asked(start_clinic):
     clinic = await start_clinic()
     advice = await clinic.send(VILLAGER, EMERGENCY)
