@@ -14,7 +14,9 @@ from engine.reading.text import normalise
 _TOKEN = regex.compile(r"[0-9]+|\p{L}[\p{L}\p{M}]*|[,;.!\n।+&]")
 _APOSTROPHE = regex.compile("['’`]")
 _STRETCH = regex.compile(r"(\p{L})\1{2,}")  # "nooo"
+_CLAUSE_END = regex.compile(r"[,;.!?\n।]")
 _LONGEST_PHRASE = 5  # words
+_NEAR = 6  # words: the longest request for a health worker
 
 
 class Word(Enum):
@@ -69,6 +71,22 @@ class Vocabulary:
     def holds(self, text: str, name: str) -> bool:
         """Whether the text holds a phrase of the row `words_<name>`."""
         return not self._lists[name].isdisjoint(_phrases(words_of(text)))
+
+    def asks_for_worker(self, text: str) -> bool:
+        """Whether some part of the text, whatever the rest says, asks for a health worker."""
+        lists = self._lists
+        for number, clause in enumerate(_CLAUSE_END.split(text)):
+            words = words_of(clause)
+            if number and words in lists["worker"] and words not in lists["filler"]:
+                return True  # "fever. WORKER", but not "fever, doctor"
+            for end in range(1, len(words) + 1):
+                near = set(_phrases(words[max(end - _NEAR, 0) : end]))
+                if near & lists["call_me"] or (near & lists["worker"] and near & lists["summon"]):
+                    around = words[max(end - _NEAR, 0) : end + 1]
+                    if lists["refusal"].isdisjoint(_phrases(around)):
+                        return True
+                    break
+        return False
 
     def language_named(self, text: str) -> str | None:
         named = {self._languages.get(phrase) for phrase in _phrases(words_of(text))} - {None}

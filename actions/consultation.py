@@ -66,27 +66,12 @@ class Consultation:
 
     def listen(self) -> Said | None:
         """Take in a complaint or an answer. None means that advice is due."""
-        text, session = self._message.text, self.session
-        offered = self._offered or self._is_advised
-        if offered and self._message.context.worker and words_of(text) == (CALL_BACK_KEY,):
-            return self.call_worker()
-        heard = hear(self._desk, session, text, may_answer=not self._message.stale)
-        if heard.asks_about:
-            return self.explain(heard.asks_about)
-        if session.doubt:
-            return self._settle_doubt(session.doubt, heard)
-        answers_patient = heard.answer and heard.answer.patient != Findings().patient
-        verdict = Whose.SAME if answers_patient else self._whose(heard.told)
-        if verdict is Whose.ANOTHER:
-            self._new_case()
-        self._follow_language(heard)
-        if verdict is Whose.DOUBT:
-            return self._ask_whose(heard.told)
-        if heard.answer is not None and verdict is Whose.SAME:
-            self._record(heard.answer)
-        elif verdict is Whose.SAME and not self._is_news(heard.told.findings):
-            return self._no_news(heard)
-        return self._take(heard.told)
+        said = self._listen()
+        if said is None or not self._asks_for_worker:
+            return said
+        if said.draft.lines[0] in self._case.aid_given:  # an SMS has room for one notice
+            return replace(said, wants_worker=self._message.context.worker)
+        return self.call_worker()
 
     def advise(self) -> Said:
         self._change_case(question=None, explaining=())
@@ -168,6 +153,10 @@ class Consultation:
         return bool(self.session.doubt or self._case.question)
 
     @property
+    def _asks_for_worker(self) -> bool:
+        return self._desk.vocabulary.asks_for_worker(self._message.text)
+
+    @property
     def _is_advised(self) -> bool:
         return self._case.done and not self._is_asking
 
@@ -188,6 +177,29 @@ class Consultation:
 
     def _assess(self, findings: Findings | None = None) -> Assessment:
         return self._desk.assess(findings or self._case.findings, self.session.language)
+
+    def _listen(self) -> Said | None:
+        text, session = self._message.text, self.session
+        offered = self._offered or self._is_advised
+        if offered and self._message.context.worker and words_of(text) == (CALL_BACK_KEY,):
+            return self.call_worker()
+        heard = hear(self._desk, session, text, may_answer=not self._message.stale)
+        if heard.asks_about:
+            return self.explain(heard.asks_about)
+        if session.doubt:
+            return self._settle_doubt(session.doubt, heard)
+        answers_patient = heard.answer and heard.answer.patient != Findings().patient
+        verdict = Whose.SAME if answers_patient else self._whose(heard.told)
+        if verdict is Whose.ANOTHER:
+            self._new_case()
+        self._follow_language(heard)
+        if verdict is Whose.DOUBT:
+            return self._ask_whose(heard.told)
+        if heard.answer is not None and verdict is Whose.SAME:
+            self._record(heard.answer)
+        elif verdict is Whose.SAME and not self._is_news(heard.told.findings):
+            return self._no_news(heard)
+        return self._take(heard.told)
 
     def _follow_language(self, heard: Heard) -> None:
         """Follow the person's writing. Short answers, and English ones above all, say little about it."""
@@ -312,6 +324,9 @@ class Consultation:
 
     def _advise(self, assessment: Assessment) -> Said:
         desk, message = self._desk, self._message
+        urgent = assessment.urgency is Urgency.EMERGENCY
+        # An emergency alerts the worker by itself.
+        wants_worker = message.context.worker and not urgent and self._asks_for_worker
         draft = advice_draft(
             desk.engine,
             assessment,
@@ -320,6 +335,9 @@ class Consultation:
             aid_given=self._case.aid_given,
             sms=message.sms,
         )
+        if wants_worker:
+            reaching = "\n" + self._language.say("closing_reaching")
+            draft = replace(draft, values={**draft.values, "worker": reaching})
         self._change_case(advised=assessment.urgency, done=True)
         self._update(offered=message.context.worker)
-        return Said(draft, advises=True, urgent=assessment.urgency is Urgency.EMERGENCY)
+        return Said(draft, advises=True, urgent=urgent, wants_worker=wants_worker)

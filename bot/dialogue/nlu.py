@@ -74,7 +74,10 @@ class IntentGuard(GraphComponent):
             return None
         if any(map(str.isdigit, text)):
             return _INFORM
-        findings = current_desk().engine.read(text).findings
+        desk = current_desk()
+        if desk.vocabulary.asks_for_worker(text) and desk.vocabulary.choice(text, [""]):
+            return _INFORM  # "yes, please call me" answers the question too
+        findings = desk.engine.read(text).findings
         complains = findings.present or findings.absent or (findings.about_health and guessed == "greet")
         return _INFORM if complains else None
 

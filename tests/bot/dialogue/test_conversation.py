@@ -216,6 +216,55 @@ async def test_a_call_back_is_offered_only_where_there_is_a_worker(dialogue, pho
     assert phone.findings.patient.age_years == 9
 
 
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I have a cough, please call me",
+        "cough since monday and I want to talk to a health worker",
+        "cough. WORKER",
+        "khansi ho rahi hai asha didi ko bhej do",
+        "मुझे खांसी है, आशा दीदी से बात करनी है",
+        "amar kashi hocche asha didi ke dakun",
+        "আমার কাশি হচ্ছে, আশা দিদিকে পাঠান",
+    ],
+)
+async def test_a_symptom_with_a_request_for_a_worker_counts_as_both(dialogue, text):
+    phone = Phone(dialogue, Context(worker=True))
+    turn = await phone.send(text)
+    assert turn.wants_worker and "cough" in phone.findings.present
+    assert turn.reply.template.startswith("worker_asked+ask_")
+    assert not (await phone.send("30 years male")).wants_worker
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "I have a cough, doctor",
+        "I am a farm worker with a cough",
+        "the nurse gave syrup for my cough",
+        "cough, but do not call me",
+        "khansi hai, asha ko mat bulao",
+        "আমার কাশি, ফোন করবেন না",
+    ],
+)
+async def test_naming_or_refusing_a_worker_is_no_request(dialogue, text):
+    assert not (await Phone(dialogue, Context(worker=True)).send(text)).wants_worker
+
+
+async def test_a_request_for_a_worker_displaces_neither_first_aid_nor_advice(dialogue):
+    turn = await Phone(dialogue, Context(worker=True)).send("a dog bit my leg, please call me")
+    assert turn.wants_worker and "aid_" in turn.reply.template
+    turn = await Phone(dialogue, Context(worker=True)).send("snake bite, send a health worker")
+    assert turn.reply.urgent
+
+    phone = Phone(dialogue, Context(worker=True))
+    await phone.send("runny nose and sneezing")
+    await phone.finish()
+    await phone.send("back")
+    turn = await phone.send("no, please call me")
+    assert turn.advised and turn.wants_worker and "Reply 9" not in turn.reply.text
+
+
 async def test_a_second_unreadable_message_offers_a_call_back(dialogue):
     phone = Phone(dialogue, Context(worker=True))
     first, second = await phone.send("xkcv"), await phone.send("xkcv wq")
