@@ -21,6 +21,7 @@ from contextlib import suppress
 from pathlib import Path
 
 import aiohttp
+import psutil
 
 from benchmarks.load import conversation, new_number
 from bot.storage.store import key
@@ -30,7 +31,7 @@ from tests.support.twilio import LOST, FakeTwilio, message_fields
 
 PHONES_AT_ONCE = 20
 WORKERS = 3
-TIMEOUT_SECONDS = 3
+TIMEOUT_SECONDS = 4
 PROVIDER_FAULTS = {None: 94, (500, 20500): 3, (429, 20429): 1, LOST: 2}
 VIOLATIONS = (
     "lost",
@@ -106,10 +107,15 @@ class FaultRun:
                 self.redis.kill()
                 await asyncio.sleep(chance.uniform(0.1, 1))
                 await asyncio.to_thread(self.redis.start)
-            elif living := [pid for pid in self.server.pids(victim) if pid not in self.killed_at]:
+            elif living := self.living(victim):
                 pid = chance.choice(living)
-                os.kill(pid, signal.SIGKILL)
-                self.killed_at[pid] = time.monotonic()
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+                self.killed_at.setdefault(pid, time.monotonic())
+
+    def living(self, kind):
+        children = {child.pid for child in psutil.Process(self.server.process.pid).children()}
+        return [pid for pid in self.server.pids(kind) if pid in children]
 
     def check(self, number):
         expected = self.acknowledged[number]

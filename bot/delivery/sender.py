@@ -6,9 +6,9 @@ import asyncio
 import logging
 import random
 import time
-from collections.abc import Mapping
+from collections.abc import Awaitable, Callable, Mapping
 from contextlib import suppress
-from typing import Any
+from typing import Any, TypeVar
 
 from bot.channels.messages import Choice, Fate, Form, Line, Outcome, Parcel
 from bot.channels.provider import VALID_SECONDS, Provider, network_failure
@@ -16,9 +16,11 @@ from bot.delivery.scripts import call, new_id
 from bot.storage.store import STORE_DOWN, Store
 
 log = logging.getLogger(__name__)
+T = TypeVar("T")
 
 LEASE_PER_TIMEOUT = 1.5
 RECONNECT_SECONDS = 0.2
+GRACE_SECONDS = 2  # leases run out while Redis is down, so their living holders get this long to report
 _MOST_IN_FLIGHT = 64
 _DRAIN_SECONDS = 2
 _MOST_DOUBTS = 5  # attempts whose answer was lost: each may have reached the phone
@@ -68,8 +70,7 @@ class Sender:
                 self._store, "claim", claim, room, gap, settings.timeout * LEASE_PER_TIMEOUT, take_over
             )
         except STORE_DOWN:
-            # Leases run out during an outage. Let their holders report first, or we would send twice.
-            self._trust_leases_from = time.monotonic() + 10 * RECONNECT_SECONDS
+            self._trust_leases_from = time.monotonic() + GRACE_SECONDS
             return RECONNECT_SECONDS
         for record in found["messages"]:
             task = asyncio.create_task(self._send(claim, record))
@@ -96,9 +97,18 @@ class Sender:
                 pause = min(delay, _LONGEST_PAUSE) if fate is Fate.THROTTLED else 0
         if fate is not Fate.SENT:
             log.warning("Message %s: %s (%s)", record["id"], fate.value, outcome.detail)
-        where = (claim, record["person"], record["id"], record["route"])
+        report = (
+            claim,
+            record["person"],
+            record["id"],
+            record["route"],
+            fate,
+            outcome.detail,
+            retry_at,
+            pause,
+        )
         with suppress(*STORE_DOWN):  # its lease will run out
-            if await until_stored(self._store, "finish", *where, fate, outcome.detail, retry_at, pause):
+            if await until_stored(lambda: call(self._store, "finish", *report)):
                 self.wake()
 
     async def _attempt(self, record: dict[str, Any]) -> Outcome:
@@ -113,12 +123,12 @@ class Sender:
             return network_failure(error)
 
 
-async def until_stored(store: Store, function: str, *arguments: object) -> Any:
-    """Call a script whose input would be costly to lose, waiting out a restart of Redis."""
+async def until_stored(attempt: Callable[[], Awaitable[T]]) -> T:
+    """Repeat something that would be costly to drop, waiting out a restart of Redis."""
     give_up = time.monotonic() + 120
     while True:
         try:
-            return await call(store, function, *arguments)
+            return await attempt()
         except STORE_DOWN as error:
             if time.monotonic() > give_up or "NOGROUP" in str(error):  # which means that it came back empty
                 raise

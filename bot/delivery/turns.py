@@ -21,7 +21,7 @@ from bot.storage.store import Store, key
 
 log = logging.getLogger(__name__)
 
-_MOST_ATTEMPTS = 3  # an event that has outlived this many workers is probably what kills them
+_MOST_ATTEMPTS = 5  # an event that has outlived this many workers is probably what kills them
 _MOST_CRASHES = 2  # and when this many turns fail in a row, the saved conversation probably is
 _OUTAGE = (redis_errors.ConnectionError, redis_errors.TimeoutError)
 
@@ -40,7 +40,9 @@ class Turns:
         except Exception:
             log.exception("An event could not be read, and was dropped")
             return []
-        if lease.attempts <= _MOST_ATTEMPTS:
+        if lease.attempts > _MOST_ATTEMPTS:
+            log.error("A turn was given up after %d workers failed to finish it.", _MOST_ATTEMPTS)
+        else:
             try:
                 work = self._work(lease, event, at)
                 await asyncio.wait_for(self._handle(event, work), self.store.settings.timeout)

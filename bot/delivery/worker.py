@@ -13,7 +13,7 @@ from typing import Any
 
 from bot.delivery.inbox import Lease
 from bot.delivery.scripts import call
-from bot.delivery.sender import LEASE_PER_TIMEOUT, RECONNECT_SECONDS, Sender, until_stored
+from bot.delivery.sender import GRACE_SECONDS, LEASE_PER_TIMEOUT, RECONNECT_SECONDS, Sender, until_stored
 from bot.delivery.turns import Turns
 from bot.storage.store import STORE_DOWN, Store, key
 
@@ -83,6 +83,7 @@ class Worker:
             log.info("Redis is answering again.")
             self._cut_off = False
             await self._store.verify()  # it may have come back empty
+            await asyncio.sleep(GRACE_SECONDS)
         lease_seconds = self._store.settings.timeout * LEASE_PER_TIMEOUT
         if loaded := await call(self._store, "take_over", self._name, lease_seconds):
             await self._take(Lease(**loaded), wants_more=False)
@@ -99,7 +100,7 @@ class Worker:
     async def _take(self, lease: Lease, *, wants_more: bool) -> Any:
         """Take one turn, and return the next if Redis has one ready."""
         started = time.perf_counter()
-        steps = await self._turns.take(lease)
+        steps = await until_stored(lambda: self._turns.take(lease))
         seconds = time.perf_counter() - started
         more = wants_more and not self._stopping.is_set()
         result = await self._call("commit", lease.ticket, lease.person, lease.event, steps, seconds, more)
@@ -109,4 +110,4 @@ class Worker:
         return result["next"]
 
     async def _call(self, function: str, *arguments: object) -> Any:
-        return await until_stored(self._store, function, self._name, *arguments)
+        return await until_stored(lambda: call(self._store, function, self._name, *arguments))

@@ -74,8 +74,8 @@ async def test_a_message_that_keeps_killing_workers_gets_the_safety_reply(echo_r
     rig = await echo_rig(workers=0, LAKSHAN_TIMEOUT="1")
     await rig.twilio.text(ASHA, "poison")
     await lease_for(rig, "first victim")
-    for victim in ("second victim", "third victim"):
-        await call(rig.store, "take_over", victim, 0)
+    for number in range(2, 6):
+        await call(rig.store, "take_over", f"victim {number}", 0)
     rig.start_worker()
     assert (await rig.twilio.next_to(ASHA)).text == "try again <108>"
 

@@ -51,7 +51,6 @@ async def test_a_day_in_the_life_of_a_server(tmp_path, twilio):
 async def test_a_conversation_survives_sigterm_and_a_move_to_another_machine(tmp_path, twilio):
     async with Server(tmp_path / "old", twilio) as old:
         first_question = await twilio.ask(RAVI, COMPLAINT)
-        second_question = await twilio.ask(RAVI, "man, 45 years")
         await twilio.text(ASHA, COMPLAINT)
     assert twilio.texts_to(ASHA) == [first_question]  # the turn in hand was finished
     await twilio.next_to(ASHA)
@@ -60,7 +59,11 @@ async def test_a_conversation_survives_sigterm_and_a_move_to_another_machine(tmp
     assert (await lakshan("backup", tmp_path / "backup", settings=old.settings)).returncode == 0
     assert (await lakshan("restore", tmp_path / "backup", settings=new.settings)).returncode == 0
     async with new:
-        assert await twilio.ask(ASHA, "man, 45 years") == second_question
+        await twilio.ask(MINA, COMPLAINT)
+        moved, unmoved, stranger = [
+            await twilio.ask(who, "man, 45 years") for who in (ASHA, MINA, "+919000000004")
+        ]
+        assert moved == unmoved != stranger
         refused = await lakshan("restore", "--replace", tmp_path / "backup", settings=new.settings)
         assert "Stop `lakshan serve`" in refused.stderr
 
