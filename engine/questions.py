@@ -18,7 +18,7 @@ from engine.method.nnsd import Floats
 MOST_QUESTIONS = 10
 MOST_OPTIONS = 4
 _MOST_TO_SEPARATE = 7  # questions; the rest are kept for the safety check
-_SETTLED = 0.97  # one condition's share of the ranking, past which asking more would change nothing
+_SETTLED = 0.92  # one condition's share of the ranking, past which asking more would change nothing
 _LEAST_GAIN = 0.15  # bits that make a menu worth an SMS
 _CANDIDATES = 30
 _FERTILE_AGES = (13, 50)

@@ -19,13 +19,13 @@ from engine.method.dictionary import Dictionary, Sample
 from engine.method.nnsd import Floats
 from engine.questions import Questioner
 from engine.reading.reader import Reader, Reading
+from engine.urgency import Needs
 
 LONGEST_MESSAGE = 50_000  # characters; an SMS or a WhatsApp message has a few thousand at most
 RANKED = 20
 # A first impression must be stronger than one that a question has put to the test: lookalikes fool it more.
-_CONFIDENT, _CONFIDENT_UNTESTED = 0.9, 0.99
+_CONFIDENT, _CONFIDENT_UNTESTED = 0.85, 0.95
 _UNSURE = 0.25  # when all our conditions together have less belief than this
-_ENOUGH, _ENOUGH_TO_GO_NOW, _ENOUGH_ON_ONE_SYMPTOM = 0.4, 0.5, 0.75  # the belief that calls for an urgency
 _UNDER_FIVE = 5
 
 
@@ -49,7 +49,7 @@ class Engine:
         samples = (Sample.of(id_, self.read(text, language=DOCUMENT_LANGUAGE)) for id_, text in texts)
         self.dictionary = Dictionary(corpus, samples)
         self._classify_with(Stages())
-        self._urgencies = np.array([corpus.illness(id_).urgency for id_ in self.dictionary.conditions])
+        self._needs = Needs(corpus, self.dictionary.conditions)
         self._named = np.flatnonzero([id_ in corpus.conditions for id_ in self.dictionary.conditions])
 
     def with_stages(self, stages: Stages) -> "Engine":
@@ -88,7 +88,8 @@ class Engine:
         if clues := self.classifier.clues(findings):
             probabilities = clues.probabilities(self.corpus.calibration)
             ranking = self._ranking(probabilities, clues.residuals)
-            levels.append(self._needed(probabilities, findings))
+            symptoms = self.classifier.most_exact(findings.present)
+            levels.append(self._needs.urgency(probabilities, symptoms, named=bool(findings.named)))
         status = _status(ranking, tested=bool(findings.ticked))
         if status is Status.UNSURE:
             frail = findings.patient.pregnant or facts_of(findings).get("age", _UNDER_FIVE) < _UNDER_FIVE
@@ -139,22 +140,6 @@ class Engine:
         present = self.corpus.with_parents([*findings.present, *shown])
         absent = findings.absent.intersection(self.corpus.symptoms) - present
         return replace(findings, present=present, absent=absent)
-
-    def _needed(self, probabilities: Floats, findings: Findings) -> Urgency:
-        """The highest urgency that enough of the plausible illnesses need."""
-        # Sending someone to hospital takes real belief in an illness, not only the lack of a better guess.
-        # On one symptom it takes more still: vomiting fits many emergencies, and is seldom one.
-        enough = (
-            _ENOUGH_ON_ONE_SYMPTOM
-            if len(self.classifier.most_exact(findings.present)) == 1
-            else _ENOUGH_TO_GO_NOW
-        )
-        if probabilities[self._urgencies == Urgency.EMERGENCY].sum() >= enough:
-            return Urgency.EMERGENCY
-        for level in (Urgency.TODAY, Urgency.SOON):
-            if probabilities[self._urgencies >= level].sum() >= _ENOUGH * probabilities.sum():
-                return level
-        return Urgency.SELF_CARE
 
     def _ranking(self, probabilities: Floats, residuals: Floats) -> tuple[Candidate, ...]:
         best = self._named[np.argsort(-probabilities[self._named], kind="stable")[:RANKED]]

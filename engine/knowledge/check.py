@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from engine.knowledge.model import Corpus, Kind, Language
-from engine.knowledge.references import COMMON
+from engine.knowledge.references import COMMON, missing_wording
 from engine.method.dictionary import Dictionary
 from engine.reading.lexicon import phrases_of
 from engine.sms import is_gsm
@@ -19,6 +19,7 @@ def content_faults(corpus: Corpus, dictionary: Dictionary) -> Iterator[str]:
     for condition in corpus.conditions.values():
         if condition.id not in dictionary.conditions:
             yield f"{condition.place}: {condition.id} has no document with a symptom in it"
+    yield from missing_wording(corpus)
     for language in corpus.languages.values():
         yield from _untranslated(corpus, language)
         yield from _double_meanings(language)
@@ -26,22 +27,13 @@ def content_faults(corpus: Corpus, dictionary: Dictionary) -> Iterator[str]:
 
 
 def _untranslated(corpus: Corpus, language: Language) -> Iterator[str]:
-    english = corpus.languages["en"]
-    worded = {id_ for entry in language.entries for id_ in entry.ids}
+    readable = corpus.with_parents(id_ for entry in language.entries for id_ in entry.ids)
     for symptom in corpus.symptoms.values():
-        if symptom.id not in language.symptoms:
-            yield f"{symptom.place}: {symptom.id} has no label and question in {language.tag}"
-        has_children = any(symptom.id in other.parents for other in corpus.symptoms.values())
-        if not (symptom.id in worded or symptom.recipes or symptom.measured or has_children):
+        if not (symptom.id in readable or symptom.recipes or symptom.measured):
             yield f"{symptom.place}: {symptom.id} has no words in {language.tag}"
     for condition in corpus.conditions.values():
         if condition.id not in language.conditions and not condition.sensitive:
             yield f"{condition.place}: {condition.id} has no name in {language.tag}"
-    for id_, place in english.message_places.items():
-        if id_ not in language.messages:
-            yield f"{place}: {id_} has no translation in {language.tag}"
-        elif language.variables(id_) != english.variables(id_):
-            yield f"{language.message_places[id_]}: {id_} must use the same variables as in English"
 
 
 def _double_meanings(language: Language) -> Iterator[str]:
@@ -60,7 +52,8 @@ def _unsendable(language: Language) -> Iterator[str]:
     if language.script != "Latn":
         return
     texts = [(w.place, f"{w.label} {w.question} {w.explanation}") for w in language.symptoms.values()]
-    texts += [(language.message_places[id_], text) for id_, text in language.messages.items()]
+    sent = (id_ for id_ in language.messages if "words" not in id_.split("_")[:2])  # we read the word lists
+    texts += [(language.message_places[id_], language.messages[id_]) for id_ in sent]
     for place, text in texts:
         if costly := [character for character in text if not is_gsm(character)]:
             yield f"{place}: {costly[0]!r} is not in the SMS alphabet, and would double the bill"

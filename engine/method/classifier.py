@@ -17,6 +17,7 @@ _UNMENTIONED, _DENIED = 0.25, 1.0  # how far an atom is blamed for a symptom tha
 _BAG_WEIGHT = 0.5
 _RIDGE = 0.5
 _ATOMS_CODED = 32
+_HELD_LOOSELY, _LOOSENESS = 0.12, 0.4
 
 
 @dataclass(frozen=True)
@@ -42,8 +43,9 @@ class Clues:
         logits = self.ruled_out + sum(
             calibration.get(name, 0.0) * score for name, score in self.scores.items()
         )
-        odds = np.exp(logits - logits.max())
-        return np.asarray(odds[:-1] / odds.sum())
+        # Some illnesses present oddly and some messages are misread, so part of the belief is held loosely.
+        loose = _softmax(self.ruled_out + _LOOSENESS * (logits - self.ruled_out))
+        return ((1 - _HELD_LOOSELY) * _softmax(logits) + _HELD_LOOSELY * loose)[:-1]
 
 
 class Classifier:
@@ -55,8 +57,6 @@ class Classifier:
         self._weights = np.where(general, _GENERAL_WEIGHT, 1.0) * (dictionary.weights if stages.nnsd else 1.0)
         atoms = dictionary.counts * self._weights[:, None].astype(np.float32)
         self._atoms = atoms / np.linalg.norm(atoms, axis=0)
-        hallmarks = dictionary.rates**2 * self._weights[:, None]
-        self._hallmarks = hallmarks / hallmarks.sum(axis=0)
         # Anyone may have any symptom, and people tick wrongly, so no answer is ever certain.
         anyone = 0.2 * dictionary.rates.mean(axis=1, keepdims=True) + 0.01
         # An event such as a bite is no chance symptom: whoever reports one is writing because of it.
@@ -89,7 +89,6 @@ class Classifier:
             "ticked": damping
             * self._yes[[row[id_] for id_ in reported if id_ in findings.ticked]].sum(axis=0),
             "denied": self._no[denied].sum(axis=0),
-            "hallmarks": self._hallmarks[present].sum(axis=0),
             "expanded": np.array(list(expanded.values())) @ self._told[list(expanded)],
             "named": np.array([id_ in findings.named for id_ in self._dictionary.conditions], float),
         }
@@ -156,6 +155,11 @@ class Classifier:
         return src.residuals(
             atoms, src.non_negative_code(atoms, query, _RIDGE), query, condition_of[chosen], count
         )
+
+
+def _softmax(logits: Floats) -> Floats:
+    odds = np.exp(logits - logits.max())
+    return np.asarray(odds / odds.sum())
 
 
 def _log_ratio(rates: Floats) -> Floats:

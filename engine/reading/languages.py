@@ -1,6 +1,6 @@
 """Which language a message is in, and which of its words are ordinary ones."""
 
-from collections import Counter
+from collections import defaultdict
 from collections.abc import Mapping, Sequence
 
 import regex
@@ -33,9 +33,9 @@ class Languages:
         }
         self._frequencies = {tag: _frequencies(tag, romanised=tag in self._romanised) for tag in lexicons}
 
-    def by_script(self, word: str) -> str | None:
-        """The language of a word that is not in Latin script."""
-        return next((tag for tag, script in self._scripts.items() if script.match(word)), None)
+    def by_script(self, word: str) -> list[str]:
+        """The languages that a word could be in, if it is not in Latin script."""
+        return [] if word.isascii() else [tag for tag, script in self._scripts.items() if script.match(word)]
 
     def frequency(self, word: str, tag: str) -> float:
         """0 for a word too rare to be taken at face value."""
@@ -44,41 +44,48 @@ class Languages:
         return self._frequencies[tag].get(spelling_key(word) if tag in self._romanised else word, 0.0)
 
     def rank(self, words: Sequence[str], so_far: str | None) -> tuple[str | None, tuple[str, ...]]:
-        """The message's language if it shows one, and the Latin-script languages, likeliest first."""
-        native = Counter(filter(None, (self.by_script(word) for word in words if not word.isascii())))
-        scores = dict.fromkeys([ENGLISH, *self._romanised], 0.0)
-        for tag in scores:
-            spoken = {(known or "").split("-")[0] for known in (so_far, *native)}
-            scores[tag] += _SO_FAR * (tag.split("-")[0] in spoken)
+        """The message's language if it shows one, and the languages to read it by, likeliest first.
+
+        Those in Latin script come first, then those of any other script in the message.
+        """
+        native: dict[str, float] = defaultdict(float)
+        for word in words:
+            for tag in self.by_script(word):
+                # Hindi and Marathi share a script, so the words that each one lists decide between them.
+                native[tag] += 1 + 0.01 * (word in self._lexicons[tag].words) + 0.001 * (tag == so_far)
+        spoken = {tag.split("-")[0] for tag in (so_far, *native) if tag}
+        latin = {tag: _SO_FAR * (tag.split("-")[0] in spoken) for tag in (ENGLISH, *self._romanised)}
         known = 0
         for word in words:
             if word.isascii() and word.isalpha():
-                english = max(
-                    self.frequency(word, ENGLISH), _LOANWORD * (word in self._lexicons[ENGLISH].words)
-                )
-                own = {tag: self._romanised_score(word, tag, english) for tag in self._romanised}
-                known += len(word) > 2 and bool(english or any(own.values()))
-                scores[ENGLISH] += max(english, _UNKNOWN, *(s - _INDIC_IN_ENGLISH for s in own.values()))
-                for tag, score in own.items():
-                    scores[tag] += max(score, _UNKNOWN, english - _ENGLISH_IN_INDIC)
-        latin = tuple(sorted(scores, key=lambda tag: -scores[tag]))
-        if native and 4 * native.total() >= known:
-            return native.most_common(1)[0][0], latin
-        return latin[0] if known else None, latin
+                scores = self._latin_scores(word)
+                known += len(word) > 2 and max(scores.values()) > _UNKNOWN
+                latin = {tag: score + scores[tag] for tag, score in latin.items()}
+        order = (*sorted(latin, key=lambda tag: -latin[tag]), *sorted(native, key=lambda tag: -native[tag]))
+        if native and 4 * max(native.values()) >= known:
+            return order[len(latin)], order
+        return order[0] if known else None, order
+
+    def _latin_scores(self, word: str) -> dict[str, float]:
+        """How usual a word is in each language, as its own word or as a borrowed one."""
+        english = max(self.frequency(word, ENGLISH), _LOANWORD * (word in self._lexicons[ENGLISH].words))
+        own = {tag: self._romanised_score(word, tag, english) for tag in self._romanised}
+        return {
+            ENGLISH: max(english, _UNKNOWN, *(score - _INDIC_IN_ENGLISH for score in own.values())),
+            **{tag: max(score, _UNKNOWN, english - _ENGLISH_IN_INDIC) for tag, score in own.items()},
+        }
 
     def _romanised_score(self, word: str, tag: str, english: float) -> float:
         lexicon = self._lexicons[tag]
         score = self.frequency(word, tag) - 0.5  # a match by key is weaker than a match by spelling
         if lexicon.meaning(word) & {"filler", "is", "since", "not", "and"}:
             return max(score, _FUNCTION_WORD)
-        if word in lexicon.common or lexicon.forms(word):
-            # The lists hold English loanwords too, and those must not make English look Indic.
-            return (
-                max(score, _LISTED)
-                if english < _LOANWORD
-                else max(score if score > english else 0, english - 0.3)
-            )
-        return max(score, 0.0)
+        if word not in lexicon.common and not lexicon.forms(word):
+            return score
+        if english < _LOANWORD:
+            return max(score, _LISTED)
+        # The lists hold English loanwords too, and those must not make English look Indic.
+        return score if score > english else english - 0.3
 
 
 def _frequencies(tag: str, *, romanised: bool) -> dict[str, float]:

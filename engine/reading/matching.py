@@ -109,18 +109,18 @@ def _negates(negation: Term, others: Sequence[Term], passage: Passage) -> bool:
 
 def _qualified_by(degree: Term, passage: Passage) -> Term | None:
     """The phrase that a word such as "severe" describes: the nearest, and in a tie the next one."""
-    own = degree.phrases()
-
-    def first_in(positions: Sequence[int]) -> list[Term]:
-        terms = (term for position in positions for term in passage.at[position] if term not in own)
-        return [t for t in terms if t.is_symptom or t.kind in (Kind.PART, Kind.QUALITY) or t.is_a("cannot")][
-            :1
-        ]
-
-    sides = [*first_in(passage.outward(degree, 1, 8)), *first_in(passage.outward(degree, -1, 8))]
+    sides = []
+    for step in (1, -1):
+        terms = (term for position in passage.outward(degree, step, 8) for term in passage.at[position])
+        sides += [term for term in terms if _can_be_qualified(term)][:1]
     if degree.made_of or (degree.end - degree.start > 1 and not passage.verb_last):
         sides.reverse()  # "a lot" and "will not stop" follow what they describe
-    return min([*first_in([degree.start]), *sides], key=lambda term: passage.gap(term, degree), default=None)
+    inside = [term for term in passage.at[degree.start] if term.is_symptom or term.kind is Kind.PART]
+    return min([*inside, *sides], key=lambda term: passage.gap(term, degree), default=None)
+
+
+def _can_be_qualified(term: Term) -> bool:
+    return term.is_symptom or term.kind in (Kind.PART, Kind.QUALITY) or term.is_a("cannot")
 
 
 def _stands_alone(detail: Term, own: Sequence[Term], passage: Passage) -> bool:

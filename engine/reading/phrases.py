@@ -34,10 +34,10 @@ class PhraseFinder:
     def find(self, text: str, so_far: str | None) -> tuple[Passage, str | None]:
         """The message's phrases, and its language if it shows one."""
         typed = tokenise(text)
-        language, latin = self.languages.rank([token.text for token in typed], so_far)
-        tokens = [half for token in typed for half in _halves(token, _word(self, token.text, latin))]
+        language, order = self.languages.rank([token.text for token in typed], so_far)
+        tokens = [half for token in typed for half in _halves(token, _word(self, token.text, order))]
         words = [
-            _word(self, token.text, (ENGLISH,) if _is_sex(tokens, i) else latin)
+            _word(self, token.text, (ENGLISH,) if _is_sex(tokens, i) else order)
             for i, token in enumerate(tokens)
         ]
         best = self._best_cover(tokens, words)
@@ -125,8 +125,8 @@ class PhraseFinder:
 
 
 @lru_cache(maxsize=20_000)
-def _word(finder: PhraseFinder, text: str, latin: tuple[str, ...]) -> Word:
-    return look_up(text, latin, finder.lexicons, finder.languages)
+def _word(finder: PhraseFinder, text: str, order: tuple[str, ...]) -> Word:
+    return look_up(text, order, finder.lexicons, finder.languages)
 
 
 def _halves(token: Token, word: Word) -> list[Token]:

@@ -22,9 +22,9 @@ class Word:
         return 0.4 if self.meaning & {"filler", "is"} else 1.0
 
 
-def look_up(text: str, latin: Sequence[str], lexicons: Mapping[str, Lexicon], languages: Languages) -> Word:
-    """`latin` lists the Latin-script languages, the message's likeliest first."""
-    own = tuple(lexicons[tag] for tag in _tags(text, latin, lexicons, languages))
+def look_up(text: str, order: Sequence[str], lexicons: Mapping[str, Lexicon], languages: Languages) -> Word:
+    """`order` is from `Languages.rank`."""
+    own = tuple(lexicons[tag] for tag in _tags(text, order, lexicons, languages))
     ordinary = any(languages.frequency(text, lexicon.tag) for lexicon in own)
     forms = sorted((form for lexicon in own for form in lexicon.forms(text)), key=lambda form: form != text)
     guessed = False
@@ -58,18 +58,16 @@ def look_up(text: str, latin: Sequence[str], lexicons: Mapping[str, Lexicon], la
 
 
 def _tags(
-    text: str, latin: Sequence[str], lexicons: Mapping[str, Lexicon], languages: Languages
+    text: str, order: Sequence[str], lexicons: Mapping[str, Lexicon], languages: Languages
 ) -> list[str]:
-    if native := not text.isascii() and languages.by_script(text):
-        return [native]
-    if latin[0] != ENGLISH:
-        return [latin[0]] if text in lexicons[latin[0]].common and len(text) < 5 else [latin[0], ENGLISH]
+    if native := languages.by_script(text):
+        return [next((tag for tag in order if tag in native), native[0])]
+    if order[0] != ENGLISH:
+        return [order[0]] if text in lexicons[order[0]].common and len(text) < 5 else [order[0], ENGLISH]
     if languages.frequency(text, ENGLISH) or text in lexicons[ENGLISH].words:
         return [ENGLISH]
-    return [
-        ENGLISH,
-        *(tag for tag in latin[1:] if lexicons[tag].meaning(text)),
-    ]  # a loanword, if spelt as listed
+    # An English message may borrow an Indic word, if it is spelt as listed.
+    return [ENGLISH, *(tag for tag in order[1:] if lexicons[tag].meaning(text))]
 
 
 def _meaning(forms: Sequence[str], lexicons: Sequence[Lexicon]) -> frozenset[str]:

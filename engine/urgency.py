@@ -1,0 +1,45 @@
+"""How urgent the plausible illnesses are. The danger rules are judged apart, and the higher level stands."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from engine.assessment import Urgency
+from engine.knowledge.model import Corpus, Kind
+from engine.method.nnsd import Floats
+
+# The belief that calls for a level. One symptom needs more: vomiting fits many emergencies, and
+# is seldom one.
+_ENOUGH = 0.4
+_ENOUGH_TO_GO_NOW = 0.5
+_ENOUGH_ON_ONE_SYMPTOM = 0.7
+
+
+class Needs:
+    def __init__(self, corpus: Corpus, illnesses: Sequence[str]) -> None:
+        self._symptoms = corpus.symptoms
+        self._levels = np.array([corpus.illness(id_).urgency for id_ in illnesses])
+        self._named = np.array([id_ in corpus.conditions for id_ in illnesses])
+        self._unadvised = self._named & np.array([corpus.illness(id_).care is None for id_ in illnesses])
+
+    def urgency(self, probabilities: Floats, symptoms: Sequence[str], *, named: bool) -> Urgency:
+        """`symptoms` leave out parents. `named` is true if the person named an illness."""
+        complaints = sum(self._symptoms[id_].kind is not Kind.BACKGROUND for id_ in symptoms) + 2 * named
+        levels = [self._level(probabilities, complaints)]
+        if self._unadvised.any():
+            # A condition known only by imported documents must not draw belief away from an emergency.
+            others = probabilities * ~self._unadvised / max(1 - probabilities[self._unadvised].sum(), 1e-9)
+            levels.append(self._level(others, complaints))
+            if self._unadvised[np.argmax(probabilities * self._named)]:
+                levels.append(Urgency.TODAY)
+        return max(levels)
+
+    def _level(self, probabilities: Floats, complaints: int) -> Urgency:
+        # Sending someone to hospital takes real belief in an illness, not only the lack of a better guess.
+        grave = probabilities[self._levels == Urgency.EMERGENCY].sum()
+        if complaints and grave >= (_ENOUGH_ON_ONE_SYMPTOM if complaints == 1 else _ENOUGH_TO_GO_NOW):
+            return Urgency.EMERGENCY
+        for level in (Urgency.TODAY, Urgency.SOON):
+            if probabilities[self._levels >= level].sum() >= _ENOUGH * probabilities.sum():
+                return level
+        return Urgency.SELF_CARE
