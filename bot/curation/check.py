@@ -35,6 +35,8 @@ def engine_faults(engine: Engine, helplines: Helplines) -> list[str]:
     faults = list(content_faults(corpus, engine.dictionary))
     for language in corpus.languages.values():
         faults += _overlong_values(language)
+        commas = (entry for entry in language.entries if any("," in phrase for phrase in entry.phrases))
+        faults += [f"{entry.place}: separate phrases with |, not with commas" for entry in commas]
     try:
         faults += _over_budget(corpus, list(service_templates(_in_whole_languages(engine), helplines)))
     except KeyError as error:

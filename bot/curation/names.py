@@ -9,7 +9,7 @@ from engine.reading.text import fold, romanise
 
 _LEADER = regex.compile(r"^(?:\d+[\s._)-]+|(?:an?|the) )")
 _WORD = regex.compile(r"[\p{L}\p{M}\d]+")
-_NEAR = 85  # percent alike
+_NEAR = 90  # percent alike
 _LONGEST_ID = 80
 
 

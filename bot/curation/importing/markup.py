@@ -39,7 +39,10 @@ _FURNITURE = re.compile(
 
 def html_text(html: str) -> str:
     """The page's own content. Extractors made for news pages drop short lists, and symptoms come in those."""
-    root = etree.fromstring(html.encode(), etree.HTMLParser(encoding="utf-8", remove_comments=True))
+    parser = etree.HTMLParser(encoding="utf-8", remove_comments=True)
+    root = etree.fromstring(html.encode(), parser)
+    if "Excessive depth" in str(parser.error_log):
+        raise LakshanError("its tags are nested too deeply; save it as text")
     if root is None:
         return ""
     etree.strip_elements(root, *_NEVER_CONTENT, etree.ProcessingInstruction, with_tail=False)

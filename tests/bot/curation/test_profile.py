@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import pytest
 from click.testing import CliRunner
 
@@ -8,11 +11,12 @@ from bot.curation.names import ConditionNames
 @pytest.fixture
 def show(engine, monkeypatch):
     monkeypatch.setattr("engine.store.load_engine", lambda overlay: engine)
-    return lambda *arguments: CliRunner().invoke(main, ["corpus", "show", *arguments])
+    return lambda *arguments: CliRunner().invoke(main, ["corpus", "show", *arguments], catch_exceptions=False)
 
 
-def test_show_lists_symptoms_by_weight_and_plots_them(show, tmp_path):
-    lines = show("Scrub", "Typhus", "--plot", str(tmp_path / "gaps.svg")).output.splitlines()
+def test_show_lists_symptoms_by_weight_and_plots_them(tmp_path):
+    command = [sys.executable, "-m", "bot", "corpus", "show", "Scrub", "Typhus", "--plot", "gaps.svg"]
+    lines = subprocess.check_output(command, cwd=tmp_path, text=True).splitlines()
     weights = {line.split()[0]: float(line.split()[1]) for line in lines[5:]}
     assert "black_scab" in list(weights)[:5]
     assert list(weights.values()) == sorted(weights.values(), reverse=True)

@@ -72,9 +72,11 @@ def test_an_unsafe_overlay_is_refused_by_file_and_line(overlaid, name, text, fau
 
 
 def test_a_table_reads_the_same_as_a_spreadsheet_saves_it(overlaid):
-    saved = "\ufeffOur rules;;;\r\n\r\nSource; ID ;When;Urgency\r\nGK;Hot;fever;Self care\r\n;;;\r\n"
+    saved = (
+        "\ufeffOur rules;;;\r\n\r\nSource; ID ;When;Urgency\r\ngk;Hot;Fever\xa0OR fit;Self care\r\n;;;\r\n"
+    )
     rule = overlaid({"danger.csv": saved}).rules["hot"]
-    assert (rule.when.text, rule.urgency, rule.place[-2:]) == ("fever", Urgency.SELF_CARE, ":4")
+    assert (rule.when.text, rule.urgency, rule.place[-2:]) == ("fever or fit", Urgency.SELF_CARE, ":4")
 
 
 _PIECE = re.compile(r"\w+|.", re.DOTALL)

@@ -65,6 +65,7 @@ UNREADABLE = {
     "empty.html": ("", "holds no text"),
     "old.txt": ("fièvre".encode("latin-1"), "save it as UTF-8"),
     "binary.txt": (b"MZ\0\0", "save it as UTF-8"),
+    "deep.html": ("<p>Fever.</p>" + "<div>" * 3000, "nested too deeply"),
     "cut.xml": ("<a><b>fever</a>", "not well-formed XML"),
     "cut.pdf": (SAMPLES["leaflet.pdf"][:300], "not a readable PDF"),
     "scan.pdf": (pdf([]), "needs OCR"),

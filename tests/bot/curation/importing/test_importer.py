@@ -94,6 +94,19 @@ def test_a_new_condition_ranks_at_once_and_means_a_health_worker_today(taught, c
     assert (assessment.ranking[0].condition, assessment.urgency) == ("loom_workers_fever", Urgency.TODAY)
 
 
+def test_a_new_condition_that_only_just_leads_still_means_today(taught):
+    complaints = (
+        "burping",
+        "hair loss",
+        "ringing in the ears",
+        "burping, ringing ears",
+        "burping, hair loss",
+    )
+    led = [each for each in map(taught.diagnose, complaints) if each.ranking[0].condition.startswith("loom")]
+    assert led
+    assert all(each.urgency >= Urgency.TODAY for each in led)
+
+
 @pytest.mark.parametrize("sign", ["a snake bit her", "he is having a fit", "vomiting blood"])
 def test_an_import_never_weakens_a_danger_rule(engine, taught, sign):
     assert taught.corpus.rules == engine.corpus.rules
