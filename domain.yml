@@ -9,6 +9,8 @@ intents:
   - change_language
   - explain
   - ask_worker
+  - ask_medicine
+  - ask_advice
   - list_commands
   - EXTERNAL_time_out  # sent by a timer, after 20 minutes with no answer
 
@@ -44,6 +46,8 @@ actions:
   - action_change_language
   - action_explain
   - action_call_worker
+  - action_decline_medicine
+  - action_advise_again
   - action_list_commands
   - action_repeat
 

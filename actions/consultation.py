@@ -88,8 +88,15 @@ class Consultation:
             assessment = replace(assessment, urgency=Urgency.TODAY if frail else Urgency.SOON)
         return self._advise(assessment)
 
+    def advise_again(self) -> Said:
+        """The whole advice once more; before any advice, the open question."""
+        self._follow_command()
+        if self._is_advised:
+            return replace(self._advise(self._assess()), advises=False)
+        return self.repeat() if self._is_asking else _WELCOME
+
     def greet(self) -> Said:
-        self._follow_language(hear(self._desk, self.session, self._message.text, may_answer=False))
+        self._follow_command()
         return self.repeat() if self._is_asking else _WELCOME
 
     def go_back(self) -> Said:
@@ -114,9 +121,7 @@ class Consultation:
         if tag is None:
             return self._notice("languages")
         self._update(language=tag, chosen=True, heard_at=self._message.now)
-        if self._is_advised:
-            return replace(self._advise(self._assess()), advises=False)
-        return self.repeat() if self._is_asking else _WELCOME
+        return self.advise_again()
 
     def explain(self, symptom: str | None = None) -> Said:
         """A menu is explained by asking its symptoms one at a time, each with its meaning."""
@@ -132,6 +137,10 @@ class Consultation:
         if self._message.context.worker:
             return replace(self._notice("worker_asked"), wants_worker=True)
         return self._notice("no_worker")
+
+    def decline_medicine(self) -> Said:
+        self._follow_command()
+        return self._notice("no_medicines")
 
     def list_commands(self) -> Said:
         return self._notice("commands")
@@ -200,6 +209,9 @@ class Consultation:
         elif verdict is Whose.SAME and not self._is_news(heard.told.findings):
             return self._no_news(heard)
         return self._take(heard.told)
+
+    def _follow_command(self) -> None:
+        self._follow_language(hear(self._desk, self.session, self._message.text, may_answer=False))
 
     def _follow_language(self, heard: Heard) -> None:
         """Follow the person's writing. Short answers, and English ones above all, say little about it."""

@@ -30,6 +30,7 @@ _NOTICES = (  # these can come at any time
     ("languages",),
     ("worker_asked",),
     ("no_worker",),
+    ("no_medicines",),
 )
 _NOTICES_WHILE_ASKING = (("commands", "offer_call"), ("why_we_ask",))
 _UNREAD = (("not_understood",), ("not_understood", "offer_call"))

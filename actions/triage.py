@@ -129,6 +129,22 @@ class ActionCallWorker(ConsultationAction):
         return consultation.call_worker()
 
 
+class ActionDeclineMedicine(ConsultationAction):
+    def name(self) -> str:
+        return "action_decline_medicine"
+
+    def step(self, consultation: Consultation) -> Said:
+        return consultation.decline_medicine()
+
+
+class ActionAdviseAgain(ConsultationAction):
+    def name(self) -> str:
+        return "action_advise_again"
+
+    def step(self, consultation: Consultation) -> Said:
+        return consultation.advise_again()
+
+
 class ActionListCommands(ConsultationAction):
     def name(self) -> str:
         return "action_list_commands"

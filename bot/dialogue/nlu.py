@@ -17,6 +17,7 @@ from actions.desk import current_desk
 
 _INFORM = "inform"
 _FALLBACK = "nlu_fallback"
+_WITH_COMPLAINTS = ("greet", "ask_advice", "ask_medicine")  # "I am unwell, what should I do"
 _FILE = "examples.json"
 _LONGEST_COMMAND = 60  # characters
 
@@ -78,7 +79,8 @@ class IntentGuard(GraphComponent):
         if desk.vocabulary.asks_for_worker(text) and desk.vocabulary.choice(text, [""]):
             return _INFORM  # "yes, please call me" answers the question too
         findings = desk.engine.read(text).findings
-        complains = findings.present or findings.absent or (findings.about_health and guessed == "greet")
+        hints = findings.about_health or (findings.unread_words and guessed != "greet")
+        complains = findings.present or findings.absent or (hints and guessed in _WITH_COMPLAINTS)
         return _INFORM if complains else None
 
 

@@ -105,3 +105,8 @@ def test_any_text_gives_options_that_were_offered(vocabulary, text, count):
     if choice := vocabulary.choice(text, MENU[:count]):
         assert choice.yes.isdisjoint(choice.no)
         assert choice.yes | choice.no <= set(range(1, count + 1))
+
+
+@pytest.mark.parametrize("text", ["the second one", "dusra wala", "दो नंबर", "ditiyo ta", "দ্বিতীয়টা"])
+def test_an_option_can_be_named_by_its_place(vocabulary, text):
+    assert vocabulary.choice(text, ["a", "b", "c"]).yes == {2}

@@ -312,6 +312,66 @@ nlu:
       - ডাক্তারের সাথে কথা বলতে চাই
       - স্বাস্থ্যকর্মী
 
+  - intent: ask_medicine
+    examples: |
+      - which medicine
+      - which medicine should i give
+      - what medicine should i take
+      - tell me the medicine
+      - suggest some tablet
+      - which tablet to take
+      - give me medicine
+      - medicine name please
+      - dawai batao
+      - dawa bataiye
+      - kaun si dawai du
+      - kon si dawa le
+      - kaun si dawa lu
+      - koi goli batao
+      - दवा बताओ
+      - दवाई बताइए
+      - कौन सी दवा दें
+      - कौन सी गोली लूँ
+      - oshudh bolun
+      - ki oshudh khabo
+      - kon osudh debo
+      - ওষুধ বলুন
+      - কী ওষুধ খাব
+      - কোন ওষুধ দেব
+
+  - intent: ask_advice
+    examples: |
+      - what should i do
+      - what to do
+      - what to do now
+      - where do we go
+      - where should i go
+      - where is the hospital
+      - which hospital
+      - send the advice again
+      - repeat
+      - tell me again
+      - ab kya kare
+      - kya karu
+      - kahan jaye
+      - aspatal kahan hai
+      - dobara batao
+      - अब क्या करें
+      - क्या करूँ
+      - कहाँ जाएँ
+      - अस्पताल कहाँ है
+      - दोबारा बताओ
+      - ki korbo
+      - ekhon ki korbo
+      - kothay jabo
+      - haspatal kothay
+      - abar bolun
+      - কী করব
+      - এখন কী করব
+      - কোথায় যাব
+      - হাসপাতাল কোথায়
+      - আবার বলুন
+
   - intent: list_commands
     examples: |
       - menu
@@ -372,8 +432,6 @@ nlu:
       - new rash on the arm
       - it started again
       - the pain came back
-      - what should i do
-      - what medicine should i take
       - is it serious
       - my wife is not well
       - the doctor gave tablets
@@ -401,8 +459,6 @@ nlu:
       - bacche ko dast hai
       - phir se ulti hui
       - dard wapas aa gaya
-      - kya karu
-      - kaun si dawa lu
       - tabiyat theek nahi hai
       - doctor ko dikhaya tha
       - हाँ
@@ -418,7 +474,6 @@ nlu:
       - सिर में दर्द है
       - माँ को चक्कर आते हैं
       - फिर से बुखार आया
-      - क्या करूँ
       - तबीयत ठीक नहीं है
       - hyan
       - na
@@ -433,7 +488,6 @@ nlu:
       - kal theke
       - amar matha betha
       - abar bomi hoyeche
-      - ki korbo
       - shorir bhalo nei
       - হ্যাঁ
       - না
@@ -448,5 +502,4 @@ nlu:
       - পেটে ব্যথা
       - ছেলের কাশি হয়েছে
       - আবার জ্বর এসেছে
-      - কী করব
       - শরীর ভালো নেই

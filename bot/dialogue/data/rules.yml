@@ -62,6 +62,16 @@ rules:
       - intent: ask_worker
       - action: action_call_worker
 
+  - rule: Prescribe nothing
+    steps:
+      - intent: ask_medicine
+      - action: action_decline_medicine
+
+  - rule: Say again what to do
+    steps:
+      - intent: ask_advice
+      - action: action_advise_again
+
   - rule: List the commands
     steps:
       - intent: list_commands
