@@ -13,6 +13,7 @@ import statistics
 import subprocess
 import tempfile
 import time
+from collections import Counter
 from contextlib import AsyncExitStack, contextmanager
 from dataclasses import dataclass
 from pathlib import Path
@@ -120,6 +121,14 @@ async def fill(twilio, client):
     show("Redis for 100,000 sessions", f"{(client.info()['used_memory'] - before) / MB:.0f} MB")
 
 
+def show_storage(client, conversations):
+    sizes = Counter()
+    for name in client.scan_iter(count=1000):
+        sizes[name.split(":")[1]] += (client.memory_usage(name, samples=0) or 0) / conversations / 1000
+    largest = ", ".join(f"{kind} {size:.1f}" for kind, size in sizes.most_common(9))
+    show("Redis for a conversation, kB by kind of key", largest)
+
+
 def show_memory(server):
     worker = psutil.Process(server.pids("worker")[-1]).memory_full_info()
     family = [server.process.pid, *server.pids("web"), *server.pids("worker")]
@@ -190,14 +199,12 @@ async def main():
         await fill(full.twilio, filled)
         stock = [await start_stock_rasa(stack, scratch / "stock", arguments.stock)] if arguments.stock else []
 
-        before = client.info()["used_memory"]
         speed, _, *theirs = await race([ours, full, *stock])
         if stock:
             advised = sum(sent.text == "See a health worker." for sent in stock[0].twilio.sent)
             assert advised * 6 == len(stock[0].twilio.sent), "the baseline did not hold its conversations"
             show("Lakshan against stock Rasa", f"{speed / theirs[0]:.1f} times")
-        each = (client.info()["used_memory"] - before) * 6 / len(ours.twilio.sent)
-        show("Redis for a conversation, before any report", f"{each / 1000:.0f} kB")
+        show_storage(client, conversations=len(ours.twilio.sent) / 6)
         await late_turn_against_early(ours.twilio)
         show_memory(server)
         assert not client.hget(key("metrics"), "crashes"), server.log
