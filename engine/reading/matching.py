@@ -34,7 +34,12 @@ def match(recipe: Recipe, terms: tuple[Term, ...], passage: Passage, general: fr
         return None
     links = list(pairwise(sorted(terms, key=lambda term: term.start)))
     for first, second in links:
-        far = detail is not None and first is terms[0] and _stands_alone(detail, phrases, passage)
+        far = (
+            detail is not None
+            and not recipe.tight
+            and first is terms[0]
+            and _stands_alone(detail, phrases, passage)
+        )
         if passage.gap(first, second) > (_DETAIL if far else _reach(recipe, first, second, passage)):
             return None
     if not all(_belongs(term, terms, phrases, passage) for term in terms[1:]):

@@ -20,10 +20,9 @@ class _Item:
     after_comma: bool = False
 
 
-def mark_denied(passage: Passage, made: Sequence[Term], alarming: Collection[str]) -> None:
-    """`alarming` symptoms are denied only in so many words, never by standing near a denial."""
+def mark_denied(passage: Passage, made: Sequence[Term], grave: Collection[Term]) -> None:
+    """`grave` phrases, of danger signs, are denied only in so many words, never by standing near a denial."""
     spent = {part for term in made for part in term.made_of if part.is_a("not")}
-    grave = {phrase for term in (*passage.phrases, *made) if term.id in alarming for phrase in term.phrases()}
     complaints = sum(phrase.is_symptom for phrase in passage.phrases)
     for cue in passage.phrases:
         if cue.is_a("not") and cue not in spent and not _is_emphasis(cue, passage):

@@ -51,8 +51,10 @@ class Reader:
         made = self._composer.compose(passage)
         made += self._patterns.find(passage, made)
         quantities = read_quantities(passage, expecting)
-        mark_denied(passage, made, self._alarming)
-        mark_set_aside(passage, made, quantities.long_ago)
+        signs = (term for term in (*passage.phrases, *made) if term.id in self._alarming)
+        grave = {phrase for sign in signs for phrase in sign.phrases()}
+        mark_denied(passage, made, grave)
+        mark_set_aside(passage, made, quantities.long_ago, grave)
         terms = self._reportable(passage, made)
         named = [term for term in passage.phrases if term.is_a("condition") and _state(term) == "present"]
         vague = self._vague(passage)
