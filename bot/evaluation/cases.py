@@ -9,6 +9,7 @@ from bot.curation.names import ConditionNames
 from engine.assessment import Urgency
 from engine.errors import LakshanError
 from engine.knowledge.model import Corpus
+from engine.reading.text import normalise
 from engine.tables import Row, read_csv, read_text
 
 SAMPLE = Path(__file__).with_name("sample.csv")
@@ -66,8 +67,7 @@ def _csv_rows(path: Path) -> list[Row]:
     rows = read_csv(path, ["text"])
     if rows and not any(column in row.cells for row in rows for column in _CONDITION_COLUMNS):
         raise LakshanError(f"{path}: no column named conditions")
-    # Some programs leave off a row's last cells when they are empty.
-    return [Row(row.place, {"conditions": "", **row.cells}) for row in rows]
+    return rows
 
 
 def _json_lines(path: Path, text: str) -> list[Row]:
@@ -100,7 +100,7 @@ class _Labels:
     def __init__(self, corpus: Corpus) -> None:
         self._corpus = corpus
         self._names = ConditionNames(corpus)
-        self._languages = {tag.casefold(): tag for tag in corpus.languages}
+        self._languages = {_keyword(tag): tag for tag in corpus.languages}
         lookalikes = (name for id_, each in corpus.lookalikes.items() for name in (id_, each.condition.name))
         self._known = {OTHER, *corpus.conditions, *map(self._names.id_for, lookalikes)}
 
@@ -115,7 +115,7 @@ class _Labels:
         urgencies = tuple(sorted({_urgency(label) for label in _split(row["urgency"])}))
         if not conditions and not urgencies:
             raise _BadRow("neither conditions nor urgency")
-        language = row["language"].casefold()
+        language = _keyword(row["language"])
         return Case(row.place, row["text"], conditions, urgencies, self._languages.get(language, language))
 
     def _conditions(self, cell: str) -> tuple[str, ...]:
@@ -142,8 +142,12 @@ def _split(cell: str) -> list[str]:
     return [label.strip() for label in _MAYBE_BETWEEN_LABELS.split(cell) if label.strip()]
 
 
+def _keyword(label: str) -> str:
+    return re.sub(r"[\s-]+", "_", normalise(label).strip(". "))
+
+
 def _urgency(label: str) -> Urgency:
     try:
-        return _URGENCIES[re.sub(r"[\s-]+", "_", label.casefold())]
+        return _URGENCIES[_keyword(label)]
     except KeyError:
         raise _BadRow(f"unknown urgency {label!r}; write one of {', '.join(_URGENCIES)}") from None

@@ -17,7 +17,7 @@ import click
 @click.option(
     "--all-conditions",
     is_flag=True,
-    help="Compare the methods on every condition, not on the paper's four groups. Takes minutes.",
+    help="Compare the methods on every condition, not on the paper's four groups.",
 )
 def command(file: Path | None, sample: bool, out: Path | None, all_conditions: bool) -> None:
     """Score labelled complaints, and repeat the paper's experiment.

@@ -48,7 +48,7 @@ def test_every_condition_is_known_by_its_name(read, engine):
 
 
 def test_a_spreadsheet_and_json_lines_agree(read):
-    sheet = read("Clinic log\n\nText;Conditions;Urgency;Language\nbukhar;Malaria;Today, Self care;HI-latn\n")
+    sheet = read("Clinic log\n\nText;Conditions;Urgency;Language\nbukhar;Malaria;Today, Self care.;HI-latn\n")
     record = {"Text": "bukhar", "conditions": ["malaria"], "urgency": ["self_care", "today"], "age": 4}
     lines = read("\n" + json.dumps({**record, "language": "hi-Latn"}), "clinic.jsonl")
     for (case,) in (sheet, lines):
@@ -94,6 +94,7 @@ def test_every_bad_json_line_is_named(read):
         ("a.csv", "text,diagnosis\nfever,malaria\n", "no column named conditions"),
         ("a.csv", "complaint,condition\nfever,malaria\n", "no column named text"),
         ("a.csv", "text,conditions\n", "no cases"),
+        ("a.csv", "text,conditions\nfever,malaria\nEnd of list\n", "3: neither conditions nor urgency"),
         ("a.json", '[{"text": "fever"}]', "one object on each line"),
         ("a.xlsx", "", "save the sheet as CSV"),
         ("a.csv", "text,conditions\n" + "fever,malaria\n" * 4, "more than 3 rows"),

@@ -1,5 +1,6 @@
 import csv
 import re
+import sys
 
 import pytest
 from click.testing import CliRunner
@@ -11,6 +12,8 @@ from bot.cli.main import main
 @pytest.fixture
 def evaluate(engine, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
+    # The command never loads Rasa, but other tests do, and matplotlib would consult its TensorFlow stand-in.
+    monkeypatch.delitem(sys.modules, "tensorflow", raising=False)
     monkeypatch.setattr("engine.store.load_engine", lambda overlay: engine)
     return lambda *arguments: CliRunner().invoke(main, ["evaluate", *arguments], catch_exceptions=False)
 
