@@ -35,7 +35,7 @@ class _Inert(type):
 
 class _StandIn(ModuleType):
     def __getattr__(self, name: str) -> Any:
-        if name.startswith("__"):
+        if name.startswith("__") or name == "is_tensor":  # matplotlib would take every array for a tensor
             raise AttributeError(name)
         return _Inert(name, (), {})
 

@@ -45,6 +45,12 @@ def test_a_config_that_needs_tensorflow_says_what_to_install(tmp_path):
         replace(Project(), config=config).model(tmp_path)
 
 
+def test_plots_can_be_drawn_beside_rasa(dialogue):
+    from matplotlib.figure import Figure
+
+    assert len(Figure().subplots().bar(["a", "b"], [1, 2])) == 2
+
+
 def test_rasa_validates_our_files(tmp_path):
     assert lakshan("rasa", "data", "validate", cwd=tmp_path).returncode == 0
 
