@@ -13,6 +13,7 @@ import os
 import shlex
 import shutil
 import subprocess
+import sys
 import tempfile
 import time
 from dataclasses import dataclass
@@ -111,7 +112,7 @@ def rows_with_redis(folder, size):
 
 
 def run(row, folder, settings):
-    """The seconds, the CPU seconds, and the most megabytes resident."""
+    """The seconds, the CPU seconds, and the most megabytes resident (never fewer than this script's)."""
     (folder / "stdin").write_text(row.stdin, encoding="utf-8")
     with (folder / "stdin").open() as stdin, (folder / "output").open("w") as output:
         started = time.perf_counter()
@@ -125,14 +126,19 @@ def run(row, folder, settings):
         )
         _, status, usage = os.wait4(process.pid, 0)
     if status:
-        raise SystemExit(f"`{row.arguments}` failed:\n{(folder / 'output').read_text()[-2000:]}")
+        raise ChildProcessError((folder / "output").read_text(encoding="utf-8")[-2000:])
     return time.perf_counter() - started, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024
 
 
 def report(rows, folder, settings, rounds):
-    """Prints each row, and yields those that miss their budget."""
+    """Prints each row, and yields those that fail or miss their budget."""
     for row in rows:
-        results = [run(row, folder, settings)]
+        try:
+            results = [run(row, folder, settings)]
+        except ChildProcessError as error:
+            print(error, file=sys.stderr)
+            yield row.arguments
+            continue
         if not row.once and results[0][1] < LONG_ENOUGH:
             results += [run(row, folder, settings) for _ in range(rounds - 1)]
         seconds, cpu, peak = map(min, zip(*results, strict=True))
@@ -164,7 +170,7 @@ def main(rounds, words):
                 asyncio.run(seed(Settings.from_env(settings), size))
                 slow += report(rows, folder, settings, rounds)
     if slow:
-        raise SystemExit(f"Over budget: {'; '.join(slow)}")
+        raise SystemExit(f"Failed, or over budget: {'; '.join(slow)}")
 
 
 if __name__ == "__main__":
