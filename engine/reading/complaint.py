@@ -30,6 +30,14 @@ def is_complaint(passage: Passage, clues: Sequence[Term], *, invited: bool) -> b
     return evidence >= _SURE + _HINT * (others >= 10)
 
 
+def is_meant(term: Term, passage: Passage) -> bool:
+    """In a long message, a doubtful word needs support close by: "had a fit", but not "I can fit it in"."""
+    if not term.doubtful:
+        return True
+    nearby = (other for position in passage.around(term, 3) for other in passage.at[position])
+    return any(other.is_symptom or other.is_a("is", "since", "with", "not", "severe") for other in nearby)
+
+
 def _weight(term: Term) -> float:
     phrases = term.phrases()
     if term.kind is Kind.PART or all(phrase.doubtful for phrase in phrases):

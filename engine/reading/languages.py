@@ -6,10 +6,8 @@ from collections.abc import Mapping, Sequence
 import regex
 
 from engine.knowledge.model import Language
-from engine.reading.lexicon import Lexicon
+from engine.reading.lexicon import ENGLISH, Lexicon
 from engine.reading.text import fold, spelling_key
-
-ENGLISH = "en"
 
 # Scores are Zipf frequencies: log10 of a word's uses in a billion.
 _RAREST = 2.7  # rarer words are left open to correction

@@ -12,6 +12,7 @@ from engine.knowledge.model import Corpus, Kind, Language
 from engine.knowledge.references import COMMON, GLUED, SUFFIX
 from engine.reading.text import fold, sound_key, spelling_key, tokenise
 
+ENGLISH = "en"
 _SHORTEST_STEM = 2
 _LONGEST_WORD = 30
 _VOWELS = re.compile("[aeiouyh]")
@@ -113,13 +114,13 @@ class Lexicon:
         return [form for form in (word, *self._bases(word), *stems) if form in self.words]
 
     def equivalents(self, form: str) -> list[str]:
-        """What a listed word may stand in for inside a phrase: its other spellings, and its synonyms."""
+        """What a listed word may stand in for inside a phrase: its synonyms, and its other spellings."""
         meaning = self.meaning(form)
-        alike = (
-            self._by_sound.get(sound_key(form.rstrip("*")), ())
-            if meaning
-            else self._by_spelling[spelling_key(form)]
-        )
+        alike: Sequence[str] = ()
+        if meaning:
+            alike = self._by_sound.get(sound_key(form.rstrip("*")), ())
+        elif self.tag != ENGLISH:  # where "wet" is not "vet"
+            alike = self._by_spelling[spelling_key(form)]
         return [*(other for other in alike if self.meaning(other) == meaning), *self._classed([form])]
 
     def respellings(self, word: str) -> list[str]:
@@ -145,7 +146,7 @@ class Lexicon:
                     score_cutoff=1 + (len(key) >= 9),
                 )
                 # Short Indic words differ by one consonant too often to forgive that.
-                loose = len(key) >= 7 or self.tag == "en"
+                loose = len(key) >= 7 or self.tag == ENGLISH
                 near += [
                     k
                     for k, _, _ in slips

@@ -44,13 +44,8 @@ def read_patient(
     people = [term for term in terms if term.id in _PEOPLE and _names_someone(term, passage)]
     ages = [(term, years) for term, years in ages if not any(t.set_aside for t in passage.at[term.start])]
     pregnant = _pregnancy(terms, people, symptoms, passage)
-    if (
-        pregnant
-        and len(passage.tokens) > _SHORT_MESSAGE
-        and ages
-        and not _MOTHERS[0] <= ages[0][1] <= _MOTHERS[1]
-    ):
-        pregnant = None  # in a long story about a child or an elder, the pregnancy is someone else's
+    if pregnant and len(passage.tokens) > _SHORT_MESSAGE and not _could_be_pregnant(people, symptoms, ages):
+        pregnant = None  # in a long story, it is an earlier pregnancy or someone else's
     if pregnant or _is_about_mother(symptoms):
         people = [person for person in people if not person.is_a(*_CHILDREN, "son", "boy")]
         ages = [(term, years) for term, years in ages if years >= _MOTHERS[0]]
@@ -86,6 +81,16 @@ def _pregnancy(
         ):
             return None
     return any(not cue.denied for cue in cues)
+
+
+def _could_be_pregnant(
+    people: Sequence[Term], symptoms: Sequence[Term], ages: Sequence[tuple[Term, float]]
+) -> bool:
+    about_a_man = all(person.is_a("man", "self", "he") for person in people) and any(
+        p.is_a("man") for p in people
+    )
+    fertile = not ages or _MOTHERS[0] <= ages[0][1] <= _MOTHERS[1]
+    return fertile and not about_a_man and not any(term.is_a("recent_birth") for term in symptoms)
 
 
 def _is_about_mother(symptoms: Sequence[Term]) -> bool:

@@ -5,8 +5,8 @@ from functools import lru_cache
 from typing import NamedTuple
 
 from engine.knowledge.model import Corpus, Kind
-from engine.reading.languages import ENGLISH, Languages
-from engine.reading.lexicon import Lexicon, Sense
+from engine.reading.languages import Languages
+from engine.reading.lexicon import ENGLISH, Lexicon, Sense
 from engine.reading.terms import UNKNOWN, Passage, Term
 from engine.reading.text import Pause, Token, tokenise
 from engine.reading.words import Word, look_up

@@ -7,7 +7,7 @@ from typing import Literal
 from engine.assessment import Topic
 from engine.findings import Findings
 from engine.knowledge.model import Corpus, Kind
-from engine.reading.complaint import is_complaint
+from engine.reading.complaint import is_complaint, is_meant
 from engine.reading.composition import Composer
 from engine.reading.negation import mark_denied
 from engine.reading.patient import read_patient
@@ -56,6 +56,8 @@ class Reader:
         mark_denied(passage, made, grave)
         mark_set_aside(passage, made, quantities.long_ago, grave)
         terms = self._reportable(passage, made)
+        if len(passage.tokens) > _SHORT_MESSAGE:
+            terms = [term for term in terms if is_meant(term, passage)]
         named = [term for term in passage.phrases if term.is_a("condition") and _state(term) == "present"]
         vague = self._vague(passage)
         unplaced = [(part, id_) for part, id_ in vague if _is_unplaced(part, passage)]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from engine.reading.languages import ENGLISH, Languages
-from engine.reading.lexicon import Lexicon
+from engine.reading.languages import Languages
+from engine.reading.lexicon import ENGLISH, Lexicon
 
 _EVERYDAY = 4.0  # Zipf frequency: an English word this common is never a respelt Indic one
 
