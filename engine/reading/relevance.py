@@ -32,11 +32,7 @@ def mark_set_aside(
         aside += [
             t for t in of_bystanders(passage) if t not in grave or passage.sentence[t.start] in recounted
         ]
-    cues = (
-        cue
-        for cue in terms
-        if cue.is_a("past") and not passage.has(cue.end, "number", "month", "week", "days")
-    )
+    cues = (cue for cue in terms if cue.is_a("past") and not _opens_period(cue, passage))
     past = {term for cue in cues for term in _past(cue, passage, story)}
     # With nothing else to complain of, what sounded long past is the reason for writing.
     if any(term.is_symptom and past.isdisjoint(term.phrases()) for term in terms):
@@ -48,6 +44,11 @@ def mark_set_aside(
         # A pattern's plain words are marked through the phrases that they lie in.
         marked = (passage.at[part.start] if part.id == WORD else [part] for part in term.phrases())
         term.set_aside = any(phrase.set_aside for phrases in marked for phrase in phrases)
+
+
+def _opens_period(cue: Term, passage: Passage) -> bool:
+    """As in "in the past three weeks"."""
+    return any(passage.has(position, "days", "day", "week", "month") for position in (cue.end, cue.end + 1))
 
 
 def _past(cue: Term, passage: Passage, story: bool) -> list[Term]:
