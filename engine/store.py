@@ -38,7 +38,8 @@ def load_engine(overlay: Path | None = None) -> Engine:
 def _stored(path: Path) -> Engine | None:
     gc.disable()  # collecting while many objects are made would treble the time
     try:
-        engine: Engine = pickle.loads(path.read_bytes())
+        with path.open("rb") as file:
+            engine: Engine = pickle.load(file)
     except (FileNotFoundError, EOFError, pickle.UnpicklingError):
         return None
     finally:

@@ -121,7 +121,11 @@ class Entry:
 
     place: str
     ids: tuple[str, ...]
-    phrases: tuple[str, ...]
+    words: str  # as in the file: tens of thousands of separate strings would fill a worker's memory
+
+    @property
+    def phrases(self) -> tuple[str, ...]:
+        return tuple(filter(None, map(str.strip, self.words.split("|"))))
 
 
 @dataclass(frozen=True)

@@ -116,7 +116,7 @@ def entry(row: Row) -> Entry:
     ids = tuple(row["id"].lower().split())
     if not ids:
         raise ValueError("these words have no id")
-    return Entry(row.place, ids, tuple(filter(None, map(str.strip, row["words"].split("|")))))
+    return Entry(row.place, ids, row["words"])
 
 
 def wording(row: Row) -> Wording:

@@ -2,15 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 import regex
 
 from engine.knowledge.model import Language
+from engine.reading.frequencies import Frequencies
 from engine.reading.lexicon import ENGLISH, Lexicon
-from engine.reading.text import fold, spelling_key
 
-# Scores are Zipf frequencies: log10 of a word's uses in a billion.
-_RAREST = 2.7  # rarer words are left open to correction
+# Scores are Zipf frequencies.
 _UNKNOWN = 1.5
 _LOANWORD = 3.5  # a word this common in English is taken to be English in any list
 _LISTED = 4.8
@@ -29,7 +29,7 @@ class Languages:
             for tag, language in languages.items()
             if language.script != "Latn"
         }
-        self._frequencies = {tag: _frequencies(tag, romanised=tag in self._romanised) for tag in lexicons}
+        self._frequencies = {tag: Frequencies(tag, romanised=tag in self._romanised) for tag in lexicons}
 
     def by_script(self, word: str) -> list[str]:
         """The languages that a word could be in, if it is not in Latin script."""
@@ -39,7 +39,7 @@ class Languages:
         """0 for a word too rare to be taken at face value."""
         if word in self._lexicons[tag].common:
             return _LISTED
-        return self._frequencies[tag].get(spelling_key(word) if tag in self._romanised else word, 0.0)
+        return self._frequencies[tag][word]
 
     def rank(self, words: Sequence[str], so_far: str | None) -> tuple[str | None, tuple[str, ...]]:
         """The message's language if it shows one, and the languages to read it by, likeliest first.
@@ -56,7 +56,7 @@ class Languages:
         known = 0
         for word in words:
             if word.isascii() and word.isalpha():
-                scores = self._latin_scores(word)
+                scores = _latin_scores(self, word)
                 known += len(word) > 2 and max(scores.values()) > _UNKNOWN
                 latin = {tag: score + scores[tag] for tag, score in latin.items()}
         order = (*sorted(latin, key=lambda tag: -latin[tag]), *sorted(native, key=lambda tag: -native[tag]))
@@ -64,7 +64,7 @@ class Languages:
             return order[len(latin)], order
         return order[0] if known else None, order
 
-    def _latin_scores(self, word: str) -> dict[str, float]:
+    def latin_scores(self, word: str) -> dict[str, float]:
         """How usual a word is in each language, as its own word or as a borrowed one."""
         english = max(self.frequency(word, ENGLISH), _LOANWORD * (word in self._lexicons[ENGLISH].words))
         own = {tag: self._romanised_score(word, tag, english) for tag in self._romanised}
@@ -86,18 +86,4 @@ class Languages:
         return score if score > english else english - 0.3
 
 
-def _frequencies(tag: str, *, romanised: bool) -> dict[str, float]:
-    import wordfreq  # slow to import, and needed only while the engine is built
-
-    code = tag.split("-")[0]
-    if code not in wordfreq.available_languages():
-        return {}
-    found: dict[str, float] = {}
-    for centibels, words in enumerate(wordfreq.get_frequency_list(code)):
-        if (zipf := 9 - centibels / 100) < _RAREST:
-            break
-        for word in words:
-            if word.isascii() == (code == ENGLISH):
-                word = fold(word)
-                found.setdefault(spelling_key(word) if romanised else word, zipf)
-    return found
+_latin_scores = lru_cache(maxsize=10_000)(Languages.latin_scores)

@@ -124,7 +124,7 @@ class PhraseFinder:
         return Term(UNKNOWN, Kind.CUE, frozenset({UNKNOWN}), position, position + 1)
 
 
-@lru_cache(maxsize=20_000)
+@lru_cache(maxsize=10_000)
 def _word(finder: PhraseFinder, text: str, order: tuple[str, ...]) -> Word:
     return look_up(text, order, finder.lexicons, finder.languages)
 
