@@ -426,6 +426,8 @@ nlu:
       - this morning
       - a long time
       - my son has a cough
+      - my daughter has an earache
+      - the medicine did not help
       - i have a headache
       - pain in my back
       - lower back
@@ -456,6 +458,9 @@ nlu:
       - kal se
       - ek hafte se
       - pet me dard hai
+      - ghutne me dard hai
+      - kamar me dard hai kya kare
+      - dawai se aaram nahi hua
       - bacche ko dast hai
       - phir se ulti hui
       - dard wapas aa gaya

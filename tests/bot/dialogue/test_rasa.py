@@ -98,10 +98,11 @@ def post_when_up(server, port, call):
 
 
 async def test_no_answer_word_is_taken_for_a_command(engine, dialogue):
+    not_commands = ("welcome", "ask_problem", "ask_patient")  # unasked, "number two" is a complaint
     for language in engine.corpus.languages.values():
         for row in ("yes", "no", "unknown", "all", "1", "2", "3", "4"):
             for word in language.messages[f"words_{row}"].split("|"):
-                assert (await Phone(dialogue).send(word)).reply.template in ("welcome", "ask_problem"), word
+                assert (await Phone(dialogue).send(word)).reply.template in not_commands, word
 
 
 def test_chat_answers_each_json_line_and_prints_nothing_else(dialogue, tmp_path):
