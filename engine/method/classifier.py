@@ -61,7 +61,7 @@ class Classifier:
         anyone = 0.2 * dictionary.rates.mean(axis=1, keepdims=True) + 0.01
         # An event such as a bite is no chance symptom: whoever reports one is writing because of it.
         events = np.array([[corpus.symptoms[id_].kind is Kind.EVENT] for id_ in dictionary.symptoms])
-        self.yes_rates = np.minimum(0.8 * dictionary.rates + anyone, 0.85)
+        self.yes_rates = np.minimum(0.9 * dictionary.rates + anyone, 0.85)
         # Someone with many symptoms is less likely to mention any one of them.
         self._told = _log_ratio(
             (dictionary.rates + np.where(events, 0.2, 1) * anyone) / np.sqrt(dictionary.rates.sum(axis=0))

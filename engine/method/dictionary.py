@@ -90,7 +90,9 @@ class Dictionary:
     def _rates(self, corpus: Corpus) -> Floats:
         """(symptoms, conditions): the share of patients with each symptom, smoothed towards its parents'."""
         starts = np.searchsorted(self.condition_of, np.arange(len(self.conditions)))
-        seen = np.add.reduceat(self.counts > 0, starts, axis=1, dtype=float) / np.bincount(self.condition_of)
+        # One more document, with no symptom, keeps a condition with few documents from being sure of them.
+        documents = np.bincount(self.condition_of) + 1
+        seen = np.add.reduceat(self.counts > 0, starts, axis=1, dtype=float) / documents
         rates: Floats = seen.copy()
         overall = seen.mean(axis=1)
         for id_ in sorted(self.symptoms, key=lambda id_: len(corpus.lineage[id_])):

@@ -23,13 +23,28 @@ class _Item:
 def mark_denied(passage: Passage, made: Sequence[Term], grave: Collection[Term]) -> None:
     """`grave` phrases, of danger signs, are denied only in so many words, never by standing near a denial."""
     spent = {part for term in made for part in term.made_of if part.is_a("not")}
+    # "No breath, no movement either": a sign that is itself a negation is not undone by the next one.
+    negative = {
+        phrase
+        for term in (*passage.phrases, *made)
+        if _holds_negation(term, passage)
+        for phrase in term.phrases()
+    }.intersection(grave)
     complaints = sum(phrase.is_symptom for phrase in passage.phrases)
     for cue in passage.phrases:
         if cue.is_a("not") and cue not in spent and not _is_emphasis(cue, passage):
             for phrase in _denied_by(cue, passage, grave, complaints):
-                phrase.denied = True
+                phrase.denied = phrase not in negative
     for term in made:
         term.denied = any(phrase.denied for phrase in term.phrases())
+
+
+def _holds_negation(term: Term, passage: Passage) -> bool:
+    if term.made_of:
+        return any(part.is_a("not") for part in term.made_of)
+    # A negation that only splits a phrase has a term of its own, and does deny it.
+    own = (position for position in range(term.start, term.end) if not passage.has(position, "not"))
+    return any("not" in passage.looked_up[position].meaning for position in own)
 
 
 def _is_emphasis(cue: Term, passage: Passage) -> bool:

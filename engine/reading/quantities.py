@@ -130,6 +130,17 @@ def _is_someones_age(period: Term, passage: Passage) -> bool:
         infant = after.is_a("baby", "newborn") and after.start == period.end
         if owned or infant or (period.id == "month" and not after.is_a("he", "she")):
             return period.start == 0 or passage.clause[after.start] == passage.clause[period.start]
+    if (
+        owned
+        and passage.has(period.end + (not period.is_a("of")), "is")
+        and not passage.neighbour(period, 1, ("filler", "is"))
+    ):
+        # "... 1 mahine ka hai", closing a message about a child
+        return any(
+            term.is_a("young")
+            for position in range(max(period.start - 20, 0), period.start)
+            for term in passage.at[position]
+        )
     if not before or not before.is_a("young", "he", "she", "man", "woman"):
         return False
     joined = owned or before.end == period.start

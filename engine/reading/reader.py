@@ -15,7 +15,7 @@ from engine.reading.patterns import PatternFinder
 from engine.reading.phrases import PhraseFinder
 from engine.reading.quantities import Quantities, read_quantities
 from engine.reading.relevance import mark_set_aside
-from engine.reading.terms import UNKNOWN, Passage, Term
+from engine.reading.terms import UNKNOWN, WORD, Passage, Term
 
 State = Literal["present", "absent", "set aside"]
 _SHORT_MESSAGE = 24  # words
@@ -104,10 +104,17 @@ class Reader:
             for term in made
             if term.is_symptom and not term.echo
             for part in term.made_of
-            if part.denied or part.kind is Kind.GENERAL or (term.is_a(part.id) and not term.denied)
+            if _only_served(part, term)
         }
         terms = [t for t in (*passage.phrases, *made) if t.is_symptom and not t.echo and t not in served]
         return sorted(terms, key=lambda term: (term.start, term.end, term.id))
+
+
+def _only_served(part: Term, whole: Term) -> bool:
+    if part.denied or (whole.is_a(part.id) and not whole.denied):
+        return True
+    # In "saans phoolna" nothing is swollen. A pattern, unlike a recipe, leaves its words their own sense.
+    return part.kind is Kind.GENERAL and all(other.id != WORD for other in whole.made_of)
 
 
 def _state(term: Term) -> State:

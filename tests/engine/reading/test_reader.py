@@ -29,6 +29,7 @@ def check(engine, text, expected):
         ("I have chest pain. It gets worse on climbing stairs.", "chest_pain_on_effort"),
         ("A headache began on Monday. The pain is severe.", "severe_headache"),
         ("a cough and bleeding gums", "cough bleeding_gums ~coughing_blood"),
+        ("pet me bahut tez dard", "severe_belly_pain"),
         ("अचानक तेज सिर दर्द", "sudden_severe_headache"),
     ],
 )
@@ -68,6 +69,8 @@ def test_spelling_and_script_do_not_matter(engine, text, expected):
         ("na ulti na dast, sirf pet dard", "-vomiting -diarrhoea belly_pain"),
         ("peshab me jalan nahi", "-burning_urine ~cannot_pass_urine"),
         ("subah se peshab nahi hua", "cannot_pass_urine"),
+        ("I have never had chest pain like this", "chest_pain"),
+        ("hosh nahi hai hil bhi nahi raha", "unconscious"),
         ("no breathing problem", "-breathlessness ~struggling_to_breathe"),
         ("the baby is not taking milk", "poor_feeding"),
     ],
@@ -85,10 +88,16 @@ def test_negation_has_a_direction_and_a_scope(engine, text, expected):
         ("afraid of fainting. He has an earache", "~fainted ear_pain"),
         ("I am worried about his fits", "fit"),
         (
-            "I am 30. I have a sore throat, sneezing and a cough. Nothing else. My uncle was vomiting blood.",
+            "I am 30. I have a sore throat, sneezing and a cough. No fever. My uncle was vomiting blood.",
             "cough ~vomiting_blood",
         ),
         ("I am 30. It began at lunch. I feel odd. My wife says my speech is slurred.", "slurred_speech"),
+        ("I am 30. I have a cough. No fever. No rash. My uncle is vomiting blood.", "vomiting_blood"),
+        (
+            "My wife gave birth today. It was at home. All went well. The baby is fine, but she has fainted.",
+            "fainted",
+        ),
+        ("a woman who is pregnant has a severe headache", "severe_headache"),
         ("my neighbour has been bitten by a snake", "snakebite"),
     ],
 )
@@ -106,6 +115,7 @@ def test_only_todays_illness_of_this_patient_counts(engine, text, expected):
         ("ढाई साल के बेटे को ३ दिन से दस्त", 2.5, "male", 3),
         ("আট মাসের ছেলের দুদিন ধরে জ্বর", 8 / 12, "male", 2),
         ("father diabetic for 10 years, fever since 2-3 days", None, "male", 3),
+        ("bachche ko khansi hai 3 mahine ka hai", 0.25, None, None),
         ("headache since 2 months. age 41", 41, None, 60),
     ],
 )
