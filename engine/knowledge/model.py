@@ -1,8 +1,9 @@
 """The corpus once loaded. `docs/corpus.md` describes the files behind each class."""
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass
 from enum import Enum
+from itertools import product
 from string import Formatter
 
 from engine.assessment import Urgency
@@ -124,8 +125,20 @@ class Entry:
     words: str  # as in the file: tens of thousands of separate strings would fill a worker's memory
 
     @property
-    def phrases(self) -> tuple[str, ...]:
-        return tuple(filter(None, map(str.strip, self.words.split("|"))))
+    def patterns(self) -> list[str]:
+        """The loose phrases: `wire/cable + touch*`."""
+        return [text for text in map(str.strip, self.words.split("|")) if "+" in text.strip("+")]
+
+    @property
+    def phrases(self) -> list[str]:
+        """The fixed phrases, with `left/right leg` spelt out as two. A doubtful one starts with `?`."""
+        return [mark + " ".join(words) for mark, choices in self.choices() for words in product(*choices)]
+
+    def choices(self) -> Iterator[tuple[str, list[list[str]]]]:
+        """Each fixed phrase's mark, and the choices for each of its words."""
+        for text in map(str.strip, self.words.split("|")):
+            if text and "+" not in text.strip("+"):
+                yield "?" * text.startswith("?"), [word.split("/") for word in text.lstrip("?").split()]
 
 
 @dataclass(frozen=True)

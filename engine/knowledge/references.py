@@ -40,9 +40,7 @@ def broken_references(corpus: Corpus) -> Iterator[str]:
     for language in corpus.languages.values():
         for entry in language.entries:
             yield from _unknown(entry.place, "id", (i for i in entry.ids if not _VALUE.fullmatch(i)), known)
-            named = (
-                name for phrase in entry.phrases if "@" in phrase for name in re.findall(r"@(\w*)", phrase)
-            )
+            named = re.findall(r"@(\w*)", entry.words)
             yield from _unknown(entry.place, "id", named, {*corpus.concepts, NUMBER, DAYS, CONDITION})
         for id_, wording in language.symptoms.items():
             yield from _unknown(wording.place, "symptom", [id_], corpus.symptoms)

@@ -28,6 +28,7 @@ from engine.tables import Row
 ID = re.compile(r"[a-z][a-z0-9_]*")
 _KINDS = [kind.value for kind in Kind]
 _MAX_INGREDIENTS = 4
+_MAX_PHRASES = 5000
 _LONGEST_NAME = 30
 
 
@@ -116,7 +117,10 @@ def entry(row: Row) -> Entry:
     ids = tuple(row["id"].lower().split())
     if not ids:
         raise ValueError("these words have no id")
-    return Entry(row.place, ids, row["words"])
+    found = Entry(row.place, ids, row["words"])
+    if sum(math.prod(map(len, choices)) for _, choices in found.choices()) > _MAX_PHRASES:
+        raise ValueError(f"the choices in this row spell out to more than {_MAX_PHRASES:,} phrases")
+    return found
 
 
 def wording(row: Row) -> Wording:

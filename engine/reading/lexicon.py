@@ -36,13 +36,9 @@ class Pattern:
         return {choice for choices in self.ingredients for choice in choices if not choice.startswith("@")}
 
 
-def is_pattern(phrase: str) -> bool:
-    return "+" in phrase.strip("+")
-
-
 def patterns_of(language: Language) -> Iterator[Pattern]:
     for entry in language.entries:
-        for phrase in filter(is_pattern, entry.phrases):
+        for phrase in entry.patterns:
             parts = (
                 frozenset(fold(choice.strip()) for choice in part.split("/")) for part in phrase.split("+")
             )
@@ -55,10 +51,7 @@ def phrases_of(language: Language) -> Iterator[tuple[tuple[str, ...], Sense, str
         if entry.ids not in ((SUFFIX,), (GLUED,)):
             senses = {doubtful: Sense(entry.ids, doubtful) for doubtful in (False, True)}
             for phrase in entry.phrases:
-                words = (
-                    () if is_pattern(phrase) else tuple(token.text for token in tokenise(phrase, stems=True))
-                )
-                if words:
+                if words := tuple(token.text for token in tokenise(phrase, stems=True)):
                     yield words, senses[phrase.startswith("?")], entry.place
 
 
