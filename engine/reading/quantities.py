@@ -53,7 +53,7 @@ def read_quantities(passage: Passage, expecting: Topic | None) -> Quantities:
             found.measures |= values | worst
         elif passage.has(term.end, "times"):
             continue
-        elif expecting is Topic.DURATION:
+        elif expecting is Topic.DURATION and term.value <= _DAYS_IN["year"]:
             found.durations.append((term, term.value))
         elif term.value <= _OLDEST and _is_bare_age(term, passage, expecting, in_digits=in_digits):
             found.ages.append((term, term.value))

@@ -2,6 +2,7 @@
 
 import io
 
+from matplotlib import rc_context
 from matplotlib.backends.backend_pdf import PdfPages
 from matplotlib.figure import Figure
 
@@ -9,7 +10,8 @@ from matplotlib.figure import Figure
 def pdf(*pages):
     """Each page is its lines of text."""
     output = io.BytesIO()
-    with PdfPages(output) as document:
+    # Older matplotlib's default font type cannot be read back as text.
+    with rc_context({"pdf.fonttype": 42}), PdfPages(output) as document:
         for lines in pages:
             figure = Figure(figsize=(8.3, 11.7))
             for number, line in enumerate(lines):
