@@ -2,8 +2,11 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, fields
+
+from engine.errors import LakshanError
 
 
 @dataclass(frozen=True)
@@ -15,6 +18,16 @@ class Helplines:
     child: str = "1098"
     mental_health: str = "14416"
     maternity: str = "102"
+
+    @classmethod
+    def from_env(cls, env: Mapping[str, str]) -> Helplines:
+        numbers = {}
+        for line in fields(cls):
+            name = f"LAKSHAN_HELPLINE_{line.name.upper()}"
+            numbers[line.name] = number = env.get(name, "").strip() or str(line.default)
+            if not re.fullmatch("[0-9]{3,12}", number):
+                raise LakshanError(f"{name} must be 3 to 12 digits, not {number!r}.")
+        return cls(**numbers)
 
 
 @dataclass(frozen=True)

@@ -49,4 +49,4 @@ def current_desk() -> Desk:
 @cache
 def _action_server_desk() -> Desk:
     overlay = os.environ.get("LAKSHAN_CORPUS")
-    return Desk(load_engine(Path(overlay) if overlay else None), Helplines())
+    return Desk(load_engine(Path(overlay) if overlay else None), Helplines.from_env(os.environ))

@@ -83,7 +83,11 @@ def _questions(corpus: Corpus, language: Language) -> Iterator[Draft]:
 
 
 def _advice(corpus: Corpus, language: Language, helplines: Helplines) -> Iterator[Draft]:
-    tests = [language.messages[each.test] for each in corpus.conditions.values() if each.test]
+    tests = [
+        language.messages[each.test]
+        for each in (*corpus.conditions.values(), *corpus.rules.values())
+        if each.test
+    ]
     test = max(tests, key=len, default=None)
     names = sorted(language.conditions.values(), key=len, reverse=True)[:2]
     numbers = sorted(vars(helplines).values(), key=len, reverse=True)[:2]

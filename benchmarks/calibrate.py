@@ -19,10 +19,11 @@ from engine.store import load_engine
 from engine.triage import Engine
 
 TUNING_SETS = ("complaints-1", "vignettes-1")
-# The cases have every condition equally often, and seldom name one or give only a vague word.
-# They cannot show what these clues are worth in real use, so each has a floor.
-FLOORS = {"commonness": 0.5, "named": 2.5, "expanded": 0.25, "duration": 0.4, "pregnancy": 1.5}
-SIGNED = ("lookalike", "other")
+# The cases have every condition equally often, seldom name one or give only a vague word, and deny whatever
+# their story leaves out.
+# They cannot show what these clues are worth in real use, so each has a floor or a ceiling.
+FLOORS = {"commonness": 0.6, "denied": 0.3, "named": 2.5, "expanded": 0.25, "duration": 0.4, "pregnancy": 1.5}
+CEILINGS = {"lookalike": 0.0, "other": -2.5}
 HIDDEN_EVERY = 11  # turns
 
 
@@ -68,7 +69,7 @@ def fit(engine: Engine, examples: Iterable[tuple[Findings, Case]]) -> tuple[dict
         pull = believed * (hit - right) / (hit + 1e-3)
         return -np.log(hit + 1e-3).mean(), np.einsum("tkc,tc->k", scores, pull) / len(known)
 
-    bounds = [(None if name in SIGNED else FLOORS.get(name, 0), None) for name in names]
+    bounds = [(None, CEILINGS[name]) if name in CEILINGS else (FLOORS.get(name, 0), None) for name in names]
     best = minimize(loss, np.full(len(names), 0.5), jac=True, bounds=bounds)
     return dict(zip(names, best.x, strict=True)), best.fun
 

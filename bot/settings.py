@@ -6,7 +6,7 @@ import math
 import os
 import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field, fields
+from dataclasses import dataclass, field
 from pathlib import Path
 from urllib.parse import urlsplit
 
@@ -63,7 +63,7 @@ class Settings:
         return cls(
             home=env.folder("LAKSHAN_HOME", must_exist=False) or platformdirs.user_data_path("lakshan"),
             corpus=env.folder("LAKSHAN_CORPUS", must_exist=True),
-            helplines=_helplines(env),
+            helplines=Helplines.from_env(env.values),
             redis_url=env.url("REDIS_URL", ("redis", "rediss", "unix")),
             secret=env.text("LAKSHAN_SECRET"),
             public_url=public_url,
@@ -126,14 +126,6 @@ class _Environment:
         if not path.is_dir() and (must_exist or path.exists()):
             raise LakshanError(f"{name} must be a folder, and {path} is not one.")
         return path
-
-
-def _helplines(env: _Environment) -> Helplines:
-    numbers = {
-        line.name: env.matching(f"LAKSHAN_HELPLINE_{line.name.upper()}", "[0-9]{3,12}", "3 to 12 digits")
-        for line in fields(Helplines)
-    }
-    return Helplines(**{name: number for name, number in numbers.items() if number})
 
 
 def _twilio(env: _Environment) -> TwilioSettings | None:

@@ -36,7 +36,7 @@ def choose_care(corpus: Corpus, assessment: Assessment) -> Care:
     return Care(
         first_aid=_safe(corpus, aid, facts),
         meanwhile=next(iter(_safe(corpus, [care], facts)), None),
-        test=test,
+        test=test or next((rule.test for rule in rules if rule.test), None),
         watch=next(iter(_safe(corpus, [_watch_for(facts) or watch or "watch_general"], facts)), None),
         helplines=tuple(dict.fromkeys(rule.helpline for rule in rules if rule.helpline)),
     )

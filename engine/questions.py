@@ -18,6 +18,7 @@ from engine.method.nnsd import Floats
 MOST_QUESTIONS = 10
 MOST_OPTIONS = 4
 _MOST_TO_SEPARATE = 7  # questions; the rest are kept for the safety check
+_MOST_BLANKS = 4
 _SETTLED = 0.92  # one condition's share of the ranking, past which asking more would change nothing
 _LEAST_GAIN = 0.15  # bits that make a menu worth an SMS
 _CANDIDATES = 30
@@ -35,6 +36,9 @@ class Questioner:
         illnesses = [corpus.illness(id_) for id_ in dictionary.conditions]
         self._urgency = np.array([illness.urgency for illness in illnesses])
         self._of_pregnancy = np.array([illness.pregnancy == "needed" for illness in illnesses])
+        # A bite or a fall would have been mentioned, so the safety check leaves events out.
+        signs = frozenset().union(*(rule.when.symptoms for rule in corpus.rules.values()))
+        self._in_rules = np.array([s.id in signs and s.kind is not Kind.EVENT for s in self._symptoms])
         self._worded = {
             symptom.id
             for symptom in self._symptoms
@@ -58,7 +62,11 @@ class Questioner:
             return Question(Topic.DURATION, reason="How long it has lasted separates the likely causes.")
         offered = {id_ for question in asked for id_ in question.symptoms}
         unsettled = len(asked) < _MOST_TO_SEPARATE and not _is_settled(assessment)
-        if unsettled and (menu := self._best_menu(assessment, offered)):
+        if (
+            unsettled
+            and not _leads_nowhere(assessment, asked)
+            and (menu := self._best_menu(assessment, offered))
+        ):
             return menu
         if any(question.reason == _SAFETY_CHECK for question in asked):
             return None
@@ -70,7 +78,7 @@ class Questioner:
         if not assessment.ranking or assessment.urgency is Urgency.EMERGENCY:
             return ()
         rates, beliefs = self._plausible(assessment)
-        chances = rates @ beliefs
+        chances = (rates @ beliefs) * self._in_rules
         rows = self._askable(assessment.findings, offered, chances, 2 * _CANDIDATES)
         risks = chances[rows] * self._rise(assessment, rows)
         signs: list[str] = []
@@ -182,6 +190,12 @@ class Questioner:
 
 def _level(assessment: Assessment) -> Urgency:
     return assessment.urgency or Urgency.SELF_CARE
+
+
+def _leads_nowhere(assessment: Assessment, asked: Sequence[Question]) -> bool:
+    """After several menus with nothing ticked, only far-fetched symptoms are left to offer."""
+    menus = [question.symptoms for question in asked if question.symptoms][-_MOST_BLANKS:]
+    return len(menus) == _MOST_BLANKS and all(map(assessment.findings.present.isdisjoint, menus))
 
 
 def _is_settled(assessment: Assessment) -> bool:

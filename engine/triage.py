@@ -24,7 +24,8 @@ from engine.urgency import Needs
 LONGEST_MESSAGE = 50_000  # characters; an SMS or a WhatsApp message has a few thousand at most
 RANKED = 20
 # A first impression must be stronger than one that a question has put to the test: lookalikes fool it more.
-_CONFIDENT, _CONFIDENT_UNTESTED = 0.85, 0.95
+_CONFIDENT, _CONFIDENT_UNTESTED = 0.85, 0.93
+_GOOD_FIT = 0.68  # residual
 _UNSURE = 0.25  # when all our conditions together have less belief than this
 _UNDER_FIVE = 5
 
@@ -89,7 +90,7 @@ class Engine:
             probabilities = clues.probabilities(self.corpus.calibration)
             ranking = self._ranking(probabilities, clues.residuals)
             symptoms = self.classifier.most_exact(findings.present)
-            levels.append(self._needs.urgency(probabilities, symptoms, named=bool(findings.named)))
+            levels.append(self._needs.urgency(probabilities, symptoms, findings.named))
         status = _status(ranking, tested=bool(findings.ticked))
         if status is Status.UNSURE:
             frail = findings.patient.pregnant or facts_of(findings).get("age", _UNDER_FIVE) < _UNDER_FIVE
@@ -150,5 +151,6 @@ class Engine:
 def _status(ranking: Sequence[Candidate], *, tested: bool) -> Status:
     if sum(row.probability for row in ranking) < _UNSURE:
         return Status.UNSURE
-    needed = _CONFIDENT if tested else _CONFIDENT_UNTESTED
-    return Status.CONFIDENT if ranking[0].probability >= needed else Status.AMBIGUOUS
+    best = ranking[0]
+    striking = best.probability >= _CONFIDENT_UNTESTED and best.residual <= _GOOD_FIT
+    return Status.CONFIDENT if striking or (tested and best.probability >= _CONFIDENT) else Status.AMBIGUOUS

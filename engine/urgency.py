@@ -1,6 +1,6 @@
 """How urgent the plausible illnesses are. The danger rules are judged apart, and the higher level stands."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 
 import numpy as np
 
@@ -17,20 +17,23 @@ _ENOUGH_ON_ONE_SYMPTOM = 0.7
 
 class Needs:
     def __init__(self, corpus: Corpus, illnesses: Sequence[str]) -> None:
-        self._symptoms = corpus.symptoms
+        self._symptoms, self._illnesses = corpus.symptoms, illnesses
         self._levels = np.array([corpus.illness(id_).urgency for id_ in illnesses])
-        self._named = np.array([id_ in corpus.conditions for id_ in illnesses])
-        self._unadvised = self._named & np.array([corpus.illness(id_).care is None for id_ in illnesses])
+        self._ranked = np.array([id_ in corpus.conditions for id_ in illnesses])
+        self._unadvised = self._ranked & np.array([corpus.illness(id_).care is None for id_ in illnesses])
 
-    def urgency(self, probabilities: Floats, symptoms: Sequence[str], *, named: bool) -> Urgency:
-        """`symptoms` leave out parents. `named` is true if the person named an illness."""
-        complaints = sum(self._symptoms[id_].kind is not Kind.BACKGROUND for id_ in symptoms) + 2 * named
+    def urgency(self, probabilities: Floats, symptoms: Sequence[str], named: Collection[str] = ()) -> Urgency:
+        """`symptoms` leave out parents. `named` are the conditions that the person named."""
+        complaints = sum(self._symptoms[id_].kind is not Kind.BACKGROUND for id_ in symptoms)
         levels = [self._level(probabilities, complaints)]
+        first = int(np.argmax(probabilities * self._ranked))
+        if self._illnesses[first] in named:  # "heart attack", and nothing that speaks for something else
+            levels.append(Urgency(self._levels[first]))
         if self._unadvised.any():
             # A condition known only by imported documents must not draw belief away from an emergency.
             others = probabilities * ~self._unadvised / max(1 - probabilities[self._unadvised].sum(), 1e-9)
             levels.append(self._level(others, complaints))
-            if self._unadvised[np.argmax(probabilities * self._named)]:
+            if self._unadvised[first]:
                 levels.append(Urgency.TODAY)
         return max(levels)
 

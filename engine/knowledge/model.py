@@ -93,6 +93,7 @@ class Rule:
     when: Expression
     urgency: Urgency
     first_aid: str | None
+    test: str | None
     helpline: str | None
     source: tuple[str, ...]
     note: str

@@ -97,6 +97,7 @@ def rule(row: Row) -> Rule:
         Expression.parse(row["when"]),
         _urgency(row),
         first_aid=row["first_aid"].lower() or None,
+        test=row["test"].lower() or None,
         helpline=_choice(row, "helpline", ("", *HELPLINES)) or None,
         source=tuple(row["source"].upper().split()),
         note=row["note"],

@@ -82,8 +82,10 @@ class Classifier:
         residuals = self._residuals(present, expanded, denied, possible=ruled_out == 0)
         # Symptoms that go together are not separate proofs, so each further one counts for less.
         damping = max(len(reported), 1) ** -0.3
+        substance = np.sqrt((self._weights[present] ** 2).sum() + 0.05)
         scores = {
-            "residual": 1 - residuals**2,
+            # Any atom with a fever rebuilds "fever", so a good fit to a slight query proves little.
+            "residual": (1 - residuals**2) * substance,
             "reported": damping
             * self._told[[row[id_] for id_ in reported if id_ not in findings.ticked]].sum(axis=0),
             "ticked": damping
@@ -98,7 +100,7 @@ class Classifier:
         scores |= {
             "lookalike": self._outside - other,
             "other": other,
-            "other_per_symptom": other * len(reported) * damping,
+            "other_per_substance": other * substance,
             "outside_per_unread_word": self._outside * np.log1p(findings.unread_words),
         }
         return Clues(scores, np.append(ruled_out, 0), residuals, bags)

@@ -12,6 +12,7 @@ from engine.method.bos import BAG_SIZE, Collocations
 from engine.method.nnsd import Floats
 from engine.reading.reader import Reading
 
+_MOST_COUNTED = 2  # mentions: four kinds of fever in a document are not four times the fever
 _FROM_PARENT = 0.3  # how far a condition's cough makes a dry cough likely when no document has one
 
 
@@ -53,7 +54,9 @@ class Dictionary:
             (len(self.symptoms), len(ordered)), dtype=np.float32
         )  # the DSM, log(1 + count)
         for atom, count in enumerate(counts):
-            self.counts[[self.row[id_] for id_ in count], atom] = np.log1p(list(count.values()))
+            self.counts[[self.row[id_] for id_ in count], atom] = np.log1p(
+                np.minimum(list(count.values()), _MOST_COUNTED)
+            )
         self.places = self._places(corpus, [by_condition[id_] for id_ in self.conditions])
         self.weights = np.array([self._weight(id_) for id_ in self.symptoms])
         self.rates = self._rates(corpus)

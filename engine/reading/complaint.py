@@ -16,7 +16,7 @@ def is_complaint(passage: Passage, clues: Sequence[Term], *, invited: bool) -> b
     weights: dict[frozenset[str], float] = {}  # by the words behind each clue, so that a repeat adds nothing
     for term in (*clues, *(term for term in passage.phrases if term.is_a("health"))):
         words = frozenset(passage.words(phrase) for phrase in term.phrases())
-        weights[words] = max(weights.get(words, 0.0), _weight(term))
+        weights[words] = max(weights.get(words, 0.0), _weight(term, passage))
     evidence = sum(weights.values())
     others = sum(1 if term.id == UNKNOWN else 2 * term.is_a("other_meaning") for term in passage.phrases)
     if evidence and (invited or (others <= 1 and len(passage.tokens) <= 7)):
@@ -38,9 +38,15 @@ def is_meant(term: Term, passage: Passage) -> bool:
     return any(other.is_symptom or other.is_a("is", "since", "with", "not", "severe") for other in nearby)
 
 
-def _weight(term: Term) -> float:
+def _weight(term: Term, passage: Passage) -> float:
     phrases = term.phrases()
-    if term.kind is Kind.PART or all(phrase.doubtful for phrase in phrases):
+    if term.kind is Kind.PART:  # "my knee" is somebody's; "the head of the village" is not
+        owned = any(
+            passage.has(term.start - back, "self", "he", "she")
+            for back in (1, 1 + passage.has(term.start - 1, "one_side"))
+        )
+        return _SURE if owned and not term.doubtful else _HINT
+    if all(phrase.doubtful for phrase in phrases):
         return _HINT
     if any(phrase.id == WORD for phrase in phrases):
         return _SURE + _HINT

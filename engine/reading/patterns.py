@@ -41,7 +41,7 @@ class PatternFinder:
                         for id_ in pattern.ids
                         if (id_, first.start) not in terms and id_ in self._corpus.concepts
                     ]
-                    if new and (parts := _gather(pattern, first, found)):
+                    if new and (parts := _gather(pattern, first, found, passage)):
                         terms |= {(id_, first.start): Term.combining(parts, id_, self._corpus) for id_ in new}
         for word in dict.fromkeys(
             part for term in terms.values() for part in term.made_of if part.id == WORD
@@ -63,20 +63,24 @@ def _ingredients_by_sentence(passage: Passage, made: Sequence[Term]) -> list[_Fo
     return list(sentences.values())
 
 
-def _gather(pattern: Pattern, first: Term, found: _Found) -> tuple[Term, ...] | None:
+def _gather(pattern: Pattern, first: Term, found: _Found, passage: Passage) -> tuple[Term, ...] | None:
     parts = [first]
 
     def distance(term: Term) -> int:
         return min(max(term.start - part.end, part.start - term.end, 0) for part in parts)
 
+    def fits(term: Term) -> bool:
+        if any(term.start == part.start for part in parts):
+            return False
+        if term.is_a("unable"):  # a distant "not", or one beyond a comma, belongs to something else
+            return distance(term) <= 1 and any(
+                passage.clause[term.start] == passage.clause[p.start] for p in parts
+            )
+        return distance(term) <= _REACH
+
     for choices in pattern.ingredients[1:]:
-        options = (term for choice in sorted(choices.intersection(found)) for term in found[choice])
         near = [
-            term
-            for term in options
-            # A distant "not" belongs to something else.
-            if distance(term) <= (1 if term.is_a("unable") else _REACH)
-            and all(term.start != p.start for p in parts)
+            term for choice in sorted(choices.intersection(found)) for term in found[choice] if fits(term)
         ]
         if not near:
             return None

@@ -177,6 +177,26 @@ def test_care_suits_the_patients_age_and_state(engine, text, wanted):
     assert ("aid_ors" in care.first_aid) == (wanted == "zinc")
 
 
+def test_a_fever_of_unknown_cause_asks_for_a_malaria_test(engine):
+    assert engine.care(engine.diagnose("fever")).test == "test_malaria"
+
+
+@pytest.mark.parametrize(
+    "symptom", ["belly_pain", "vomiting", "fever", "headache", "cough", "diarrhoea", "leg_pain", "dizziness"]
+)
+@pytest.mark.parametrize("age", [1, 6, 14, 35, 70])
+def test_one_everyday_symptom_is_asked_about_and_is_no_emergency(engine, symptom, age):
+    assessment = engine.assess(findings_of(engine, symptom, patient=Patient(age, "male"), duration_days=1))
+    assert engine.next_question(assessment).topic is Topic.SYMPTOMS
+
+
+@pytest.mark.parametrize(
+    "text", ["heart attack", "my mother has had a stroke", "papa ko heart attack aaya hai", "বাবার স্ট্রোক হয়েছে"]
+)
+def test_a_named_emergency_is_one(engine, text):
+    assert engine.diagnose(text).urgency is Urgency.EMERGENCY
+
+
 def test_an_endless_message_is_refused(engine):
     with pytest.raises(LakshanError, match="characters at most"):
         engine.diagnose("cough " * 10_000)

@@ -27,12 +27,12 @@ def needs(engine):
     ],
 )
 def test_hospital_takes_real_belief_and_a_complaint(needs, beliefs, symptoms, urgency):
-    assert needs.urgency(np.array(beliefs), symptoms, named=False) is urgency
+    assert needs.urgency(np.array(beliefs), symptoms) is urgency
 
 
 def test_an_imported_condition_does_not_dilute_an_emergency(needs):
-    assert needs.urgency(np.array([0.15, 0.03, 0.8]), TWO, named=False) is Urgency.EMERGENCY
+    assert needs.urgency(np.array([0.15, 0.03, 0.8]), TWO) is Urgency.EMERGENCY
 
 
 def test_an_imported_condition_ranked_first_needs_a_visit_today(needs):
-    assert needs.urgency(np.array([0, 0.2, 0.21]), TWO, named=False) is Urgency.TODAY
+    assert needs.urgency(np.array([0, 0.2, 0.21]), TWO) is Urgency.TODAY
