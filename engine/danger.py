@@ -17,8 +17,12 @@ class DangerRules:
         for rule in corpus.rules.values():
             for name in rule.when.names:
                 self._using[name].append(rule)
+        # The symptoms that alone make an emergency, and those that alone fire any rule.
         self.alarming = frozenset(
             id_ for id_ in corpus.symptoms if self.urgency_with({}, id_, above=Urgency.TODAY) is not None
+        )
+        self.signs = frozenset(
+            id_ for id_ in corpus.symptoms if self.urgency_with({}, id_, above=Urgency.SELF_CARE) is not None
         )
 
     def fired(self, findings: Findings) -> list[Rule]:

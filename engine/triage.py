@@ -1,8 +1,9 @@
 """The engine: reads a message, assesses what is known, and chooses what to ask."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from copy import copy
 from dataclasses import dataclass, replace
+from itertools import chain, combinations, islice
 
 import numpy as np
 
@@ -27,6 +28,7 @@ RANKED = 20
 _CONFIDENT, _CONFIDENT_UNTESTED = 0.85, 0.93
 _GOOD_FIT = 0.68  # residual
 _UNSURE = 0.25  # when all our conditions together have less belief than this
+_MOST_TRIES = 7
 _UNDER_FIVE = 5
 
 
@@ -91,6 +93,8 @@ class Engine:
             ranking = self._ranking(probabilities, clues.residuals)
             symptoms = self.classifier.most_exact(findings.present)
             levels.append(self._needs.urgency(probabilities, symptoms, findings.named))
+            if max(levels) < Urgency.EMERGENCY:
+                levels += self._needs_without_signs(findings, symptoms)
         status = _status(ranking, tested=bool(findings.ticked))
         if status is Status.UNSURE:
             frail = findings.patient.pregnant or facts_of(findings).get("age", _UNDER_FIVE) < _UNDER_FIVE
@@ -141,6 +145,17 @@ class Engine:
         present = self.corpus.with_parents([*findings.present, *shown])
         absent = findings.absent.intersection(self.corpus.symptoms) - present
         return replace(findings, present=present, absent=absent)
+
+    def _needs_without_signs(self, findings: Findings, symptoms: Sequence[str]) -> Iterator[Urgency]:
+        """What the case would need without its danger signs, so that reporting one never lowers the urgency.
+
+        A sign can draw the ranking towards a milder illness.
+        """
+        signs = [id_ for id_ in symptoms if id_ in self._rules.signs]
+        for dropped in islice(chain(*(combinations(signs, size) for size in (1, 2, 3))), _MOST_TRIES):
+            rest = [id_ for id_ in symptoms if id_ not in dropped]
+            if clues := self.classifier.clues(replace(findings, present=self.corpus.with_parents(rest))):
+                yield self._needs.urgency(clues.probabilities(self.corpus.calibration), rest, findings.named)
 
     def _ranking(self, probabilities: Floats, residuals: Floats) -> tuple[Candidate, ...]:
         best = self._named[np.argsort(-probabilities[self._named], kind="stable")[:RANKED]]

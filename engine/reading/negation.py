@@ -63,7 +63,8 @@ def _denied_by(cue: Term, passage: Passage, grave: Collection[Term], complaints:
         return _denied_behind(cue, items, passage, grave, complaints)
     # A negation that usually follows may lead instead, in pairs: "na bukhar na khansi".
     paired = any(passage.tokens[i].text == passage.tokens[cue.start].text for i in passage.around(cue, 6))
-    return next(_items(cue, passage, 1), _Item()).phrases if paired else []
+    ahead = next(_items(cue, passage, 1), _Item()).phrases
+    return ahead if paired and ahead and ahead[0].start == cue.end and ahead[0] not in grave else []
 
 
 def _denied_ahead(cue: Term, passage: Passage) -> list[Term]:
@@ -112,6 +113,8 @@ def _items(cue: Term, passage: Passage, step: int) -> Iterator[_Item]:
     item, waiting, unknown = None, _Item(), 0
     for position in passage.outward(cue, step, _LONGEST_LIST):
         terms = passage.at[position]
+        if step > 0 and _is_new_verb(position, passage, after_words=unknown > 0):
+            break
         edge = position if step > 0 else position + 1
         if passage.clause[edge] != passage.clause[edge - 1]:
             if item is None and not (unknown and step > 0) and not cue.is_a("not_any"):
@@ -141,6 +144,15 @@ def _items(cue: Term, passage: Passage, step: int) -> Iterator[_Item]:
                 break
     if item:
         yield item
+
+
+def _is_new_verb(position: int, passage: Passage, *, after_words: bool) -> bool:
+    """Whether a new statement starts here, even inside a phrase: "no treatment had a fit"."""
+    meaning = passage.looked_up[position].meaning
+    opens = passage.at[position][0].start == position
+    return opens and (
+        "cannot" in meaning or ("is" in meaning and (after_words or passage.has(position - 1, "health")))
+    )
 
 
 def _starts_statement(term: Term, *, started: bool, step: int) -> bool:

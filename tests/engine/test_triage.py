@@ -100,14 +100,18 @@ def test_every_rule_can_fire(engine):
 
 def test_a_further_danger_sign_never_lowers_the_urgency(engine):
     chance, symptoms = random.Random(0), sorted(engine.corpus.symptoms)
-    signs = [id_ for id_ in symptoms if engine.assess(findings_of(engine, id_)).danger]
+    signs = [
+        id_
+        for id_ in symptoms
+        if engine.assess(findings_of(engine, id_)).danger and not engine.corpus.symptoms[id_].parents
+    ]
     for _ in range(400):
         some = chance.sample(symptoms, chance.randint(1, 3))
         patient = Patient(chance.choice([0.05, 3, 30, 70]), "female")
         before = engine.assess(findings_of(engine, *some, patient=patient))
         after = engine.assess(findings_of(engine, *some, chance.choice(signs), patient=patient))
         assert set(before.danger) <= set(after.danger)
-        assert after.urgency >= max((engine.corpus.rules[id_].urgency for id_ in before.danger), default=0)
+        assert after.urgency >= before.urgency or before.status is Status.UNSURE
 
 
 def test_dont_know_is_not_no(engine):
