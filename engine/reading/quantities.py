@@ -148,7 +148,8 @@ def _is_someones_age(period: Term, passage: Passage) -> bool:
     if period.id == "month":
         return not complaint_next or (joined and before.is_a("young"))
     joined |= passage.has(period.start - 1, "is", "of")
-    return joined and not complaint_next and before.is_a("newborn", "baby", "child")
+    infant = before.is_a("newborn", "baby", "child") or (owned and before.is_a("young"))
+    return joined and infant and not complaint_next
 
 
 def _is_bare_age(number: Term, passage: Passage, expecting: Topic | None, *, in_digits: bool) -> bool:

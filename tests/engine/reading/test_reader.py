@@ -119,6 +119,8 @@ def test_only_todays_illness_of_this_patient_counts(engine, text, expected):
         ("আট মাসের ছেলের দুদিন ধরে জ্বর", 8 / 12, "male", 2),
         ("father diabetic for 10 years, fever since 2-3 days", None, "male", 3),
         ("bachche ko khansi hai 3 mahine ka hai", 0.25, None, None),
+        ("9 days old baby has a cough", 9 / 365, None, None),
+        ("beti 20 din ki hai khansi hai", 20 / 365, "female", None),
         ("headache since 2 months. age 41", 41, None, 60),
     ],
 )
