@@ -168,4 +168,5 @@ def _steals_negation(found: Match) -> bool:
     if more or not negation.is_a("not") or negation.group is group:
         return False
     mates = [mate for mate in group if mate.kind is not Kind.DEGREE]
-    return any(mate.start > host.start for mate in mates) or (len(mates) > 1 and negation.start != host.end)
+    described = any(mate.start > host.start or mate.kind is Kind.QUALITY for mate in mates)
+    return described or (len(mates) > 1 and negation.start != host.end)

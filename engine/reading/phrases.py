@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache
+from itertools import product
 from typing import NamedTuple
 
 from engine.knowledge.model import Corpus, Kind
@@ -28,13 +29,22 @@ class _Match(NamedTuple):
 class PhraseFinder:
     def __init__(self, corpus: Corpus) -> None:
         self._concepts, self._lineage = corpus.concepts, corpus.lineage
+        recipes = (recipe.ingredients for concept in corpus.concepts.values() for recipe in concept.recipes)
+        self._described = {  # each body part with the qualities that make a symptom of it
+            pair
+            for first, second, *_ in recipes
+            for pair in product(first, second)
+            if self._concepts[pair[1]].kind is Kind.QUALITY
+        }
         self.lexicons = {tag: Lexicon(language, corpus) for tag, language in corpus.languages.items()}
         self.languages = Languages(corpus.languages, self.lexicons)
 
     def find(self, text: str, so_far: str | None) -> tuple[Passage, str | None]:
         """The message's phrases, and its language if it shows one."""
         typed = tokenise(text)
-        language, order = self.languages.rank([token.text for token in typed], so_far)
+        language, order = self.languages.rank(
+            [token.text for i, token in enumerate(typed) if not _is_sex(typed, i)], so_far
+        )
         tokens = [half for token in typed for half in _halves(token, _word(self, token.text, order))]
         words = [
             _word(self, token.text, (ENGLISH,) if _is_sex(tokens, i) else order)
@@ -76,6 +86,7 @@ class PhraseFinder:
                         sense
                         and score > scores[start]
                         and self._may_be_split(sense, [words[i] for i in match.skipped])
+                        and not self._takes_negation(match, start, words)
                     ):
                         scores[start], best[start] = score, (match, sense)
         return best
@@ -98,6 +109,12 @@ class PhraseFinder:
             if not so_far.phrase or len(skipped) == _MOST_SKIPPED or word.meaning.isdisjoint(_ALLOWED_INSIDE):
                 return
             skipped = (*skipped, position)
+
+    def _takes_negation(self, match: _Match, start: int, words: Sequence[Word]) -> bool:
+        """After "patla" (loose), "paykhana nei" denies a loose stool, and does not say that there is none."""
+        if start == 0 or match.phrase.count(" ") != 1 or "not" not in words[match.end - 1].meaning:
+            return False
+        return not self._described.isdisjoint(product(words[start].meaning, words[start - 1].meaning))
 
     def _may_be_split(self, sense: Sense, skipped: Sequence[Word]) -> bool:
         concept = self._concepts.get(sense.ids[0])

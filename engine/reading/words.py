@@ -19,7 +19,8 @@ class Word:
 
     @property
     def weight(self) -> float:
-        return 0.4 if self.meaning & {"filler", "is"} else 1.0
+        """What it adds to a phrase. A negation adds less, as it can stand alone."""
+        return 0.4 if self.meaning & {"filler", "is"} else 0.7 if "not" in self.meaning else 1.0
 
 
 def look_up(text: str, order: Sequence[str], lexicons: Mapping[str, Lexicon], languages: Languages) -> Word:

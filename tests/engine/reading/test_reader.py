@@ -74,6 +74,9 @@ def test_spelling_and_script_do_not_matter(engine, text, expected):
         ("no medicine had a fit", "fit"),
         ("can walk cannot breathe", "struggling_to_breathe"),
         ("pata nahi kyu khujli nahi hai behosh hai", "-itching unconscious"),
+        ("kashi ache, patla paykhana nei", "cough -diarrhoea ~constipation"),
+        ("peela peshab nahi hai", "-dark_urine ~cannot_pass_urine"),
+        ("aankh peeli peshab nahi hua", "yellow_eyes cannot_pass_urine"),
         ("no breathing problem", "-breathlessness ~struggling_to_breathe"),
         ("the baby is not taking milk", "poor_feeding"),
     ],
@@ -121,6 +124,7 @@ def test_only_todays_illness_of_this_patient_counts(engine, text, expected):
         ("bachche ko khansi hai 3 mahine ka hai", 0.25, None, None),
         ("9 days old baby has a cough", 9 / 365, None, None),
         ("beti 20 din ki hai khansi hai", 20 / 365, "female", None),
+        ("7m/F cough x 2d", 7 / 12, "female", 2),
         ("headache since 2 months. age 41", 41, None, 60),
     ],
 )
