@@ -7,6 +7,7 @@ from typing import Any
 
 from bot.channels.messages import Channel, Inbound, Line
 from bot.delivery.guard import Traffic
+from bot.storage.store import Store, key
 
 
 @dataclass(frozen=True)
@@ -26,3 +27,8 @@ class Contact:
     def from_json(cls, data: dict[str, Any]) -> Contact:
         data.update(line=Line.from_json(data["line"]), traffic=Traffic(**data["traffic"]))
         return cls(**data)
+
+
+async def load_contact(store: Store, person: str) -> Contact | None:
+    sealed = await store.redis.hget(key("person", person), "contact")
+    return Contact.from_json(store.vault.open(sealed)) if sealed else None

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 
 from bot.channels.messages import Outcome
 from bot.channels.provider import Provider
+from bot.delivery.contact import load_contact
 from bot.delivery.routing import routes, summarise
 from bot.delivery.scripts import call, new_id
 from bot.storage.store import Store, key
@@ -61,7 +62,8 @@ async def resend(store: Store, providers: Mapping[str, Provider], message_id: st
         return False
     payload = store.vault.open(sealed)
     summary = ""
-    if not payload["routes"]:  # a provider may have been set up since
-        payload["routes"] = routes(providers, payload["number"], None, now=store.clock())
+    if not payload["routes"]:  # a provider may have been set up since, or the person have written
+        contact = await load_contact(store, store.vault.person(payload["number"]))
+        payload["routes"] = routes(providers, payload["number"], contact, now=store.clock())
         sealed, summary = store.vault.seal(payload), summarise(payload["routes"])
     return bool(payload["routes"] and await call(store, "resend", message_id, new_id(), sealed, summary))

@@ -36,13 +36,19 @@ def routes(
     now: float,
     choices: int = 0,
     prompted: bool = False,
+    spare: Line | None = None,
 ) -> list[Route]:
-    """Best first. Empty when we have no way to reach this person."""
+    """Best first. Empty when we have no way to reach this person.
+
+    `spare` is a number of ours that someone has written to. It serves a channel for which no sender is set.
+    """
     last = contact.line if contact and contact.line.provider in providers else None
     if last and last.channel is Channel.SMS:
         return [Route(last)]
 
     ours = [line for provider in providers.values() for line in provider.lines]
+    if spare and spare.provider in providers:
+        ours.append(spare)
     after: Literal["any", "window_closed"] = "window_closed" if prompted else "any"
     sms = [Route(line, after=after) for line in ours if line.channel is Channel.SMS and not is_opaque(number)]
     whatsapp = last or next((line for line in ours if line.channel is Channel.WHATSAPP), None)
@@ -54,7 +60,8 @@ def routes(
     if contact is None or last is None:
         # A stranger may not have WhatsApp, so an SMS that she can answer comes first.
         answerable = sms and sms[0].line.provider != whatsapp.provider
-        return sms[:1] if answerable else template + sms[:1]
+        # Plain text is the last hope: her window is open if she wrote before we kept records.
+        return sms[:1] if answerable else template + sms[:1] or [Route(whatsapp)]
     if not prompted and now - contact.whatsapp_at > _WINDOW_SECONDS:
         return template + sms[:1]
     menu = [Route(whatsapp, Form.MENU)] if provider.offers(Form.MENU, choices) else []

@@ -7,12 +7,12 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from bot.channels.messages import Form, Outgoing
+from bot.channels.messages import Form, Line, Outgoing
 from bot.channels.provider import Provider
-from bot.delivery.contact import Contact
+from bot.delivery.contact import Contact, load_contact
 from bot.delivery.routing import routes, summarise
 from bot.delivery.scripts import call, new_id
-from bot.storage.store import DAY, Store, key
+from bot.storage.store import DAY, Store
 
 Word = str | int | float  # one word of a Redis command
 Step = list[Any]  # the name of a function in lua/steps.lua, and its arguments
@@ -68,8 +68,10 @@ class Batch:
         return [*self._steps, *[await self._posting(letter) for letter in self.letters]]
 
     async def _contact_of(self, person: str) -> Contact | None:
-        sealed = await self.store.redis.hget(key("person", person), "contact")
-        return Contact.from_json(self.store.vault.open(sealed)) if sealed else None
+        return await load_contact(self.store, person)
+
+    def _line_in_use(self) -> Line | None:
+        return None
 
     def _owner(self, recipient: str) -> str:
         """Who gets a message's receipt."""
@@ -85,6 +87,7 @@ class Batch:
             now=self.now,
             choices=len(message.choices),
             prompted=letter.prompted,
+            spare=self._line_in_use(),
         )
         choices = message.choices if any(way.form is Form.MENU for way in ways) else ()
         payload = {"number": letter.number, "text": message.text, "choices": choices, "routes": ways}
@@ -158,6 +161,9 @@ class Work(Batch):
 
     async def _contact_of(self, person: str) -> Contact | None:
         return self.contact if person == self.person else await super()._contact_of(person)
+
+    def _line_in_use(self) -> Line | None:
+        return self.contact.line if self.contact else None
 
     def _owner(self, recipient: str) -> str:
         return self.person

@@ -83,7 +83,9 @@ async def _providers(settings: Settings) -> list[Finding]:
     if not providers:
         notes.append("none is set up, so no phone can reach Lakshan: see docs/going-live.md")
     elif not channels:
-        notes.append("alerts need a sender: set TWILIO_SMS_FROM or TWILIO_WHATSAPP_FROM")
+        notes.append(
+            "alerts can use only the villager's channel: set TWILIO_SMS_FROM or TWILIO_WHATSAPP_FROM"
+        )
     if Channel.WHATSAPP in channels and not any(provider.offers(Form.TEMPLATE) for provider in providers):
         notes.append("WhatsApp refuses free text after 24 hours: set TWILIO_WHATSAPP_TEMPLATE")
     if settings.twilio:

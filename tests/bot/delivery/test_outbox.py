@@ -141,13 +141,17 @@ async def test_delivered_is_final_and_the_sender_gets_one_receipt(echo_rig, echo
 async def test_someone_unreachable_fails_at_once_and_can_be_tried_when_a_line_exists(echo_rig, echo):
     echo.scripts["alert"] = lambda work: work.send(RAVI, Outgoing("come", tag={"case": 1}))
     rig = await echo_rig(TWILIO_SMS_FROM="")
-    await rig.twilio.text(ASHA, "alert")
+    await rig.twilio.ask(f"whatsapp:{RAVI}", "hello")
+    await rig.skip(25 * 3600)
+    echo.events.clear()
+    await rig.twilio.text(f"whatsapp:{ASHA}", "alert")
     await rig.settled()
     assert [event for _, event in echo.events] == [Receipt({"case": 1}, delivered=False, error="no route")]
     [failed] = await outbox.failed_sends(rig.store)
     assert not await outbox.resend(rig.store, rig.providers, failed.id)
     await rig.stop_workers()
     mended = await echo_rig()
+    await mended.skip(25 * 3600)
     assert await outbox.resend(mended.store, mended.providers, failed.id)
     assert (await mended.twilio.next_to(RAVI)).text == "come"
 
