@@ -102,8 +102,8 @@ def compose(
         "helpline": helpline if numbers else "",
         "cause": say("cause_unnamed"),
         "place": usual_place,
+        "village": "\n" + say("closing_village_brief"),
         "worker": "",
-        "village": "",
     }
     return Draft(Kind.ADVICE, lines, values, savings)
 

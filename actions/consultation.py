@@ -350,6 +350,8 @@ class Consultation:
         if wants_worker:
             reaching = "\n" + self._language.say("closing_reaching")
             draft = replace(draft, values={**draft.values, "worker": reaching})
+        elif urgent and message.context.taken == self._case.number:
+            draft = replace(draft, values={**draft.values, "worker": ""})
         self._change_case(advised=assessment.urgency, done=True)
         self._update(offered=message.context.worker)
         return Said(draft, advises=True, urgent=urgent, wants_worker=wants_worker)

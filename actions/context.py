@@ -40,3 +40,5 @@ class Context:
     worker: bool = False
     # End the advice by asking for the village.
     ask_village: bool = False
+    # The number of a case whose emergency a worker has taken, so that we are no longer trying.
+    taken: int = 0

@@ -38,6 +38,8 @@ def raise_alert(shift: Shift, case: Case, reason: Reason, *, again: bool = False
             return case
     if case.urgency is Urgency.EMERGENCY:
         reason = Reason.EMERGENCY
+    if memory.taken == case.id:
+        memory.taken = 0
     recent = [at for at in memory.alerted_at if work.now - at < _HOUR]
     if shift.directory.members and len(recent) < _MOST_AN_HOUR:
         memory.alerted_at = [*recent, work.now]
@@ -85,6 +87,8 @@ def acknowledged(shift: Shift, case: Case, by: str, *, quietly: bool = False) ->
     if not alert.is_open:
         return case
     work.cancel_timer(_timer(case))
+    if alert.reason is Reason.EMERGENCY:
+        shift.memory.taken = case.id
     for person in case.workers:
         work.write("ZREM", keys.alerts_of(person), case.id)
     if work.now - alert.raised_at < CASE_SECONDS and not quietly:

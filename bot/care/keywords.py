@@ -25,6 +25,9 @@ class Keywords(Vocabulary):
         lengths = [len(phrase) for phrase in self._lists[name] if words[: len(phrase)] == phrase]
         return words[max(lengths) :] if lengths else None
 
+    def ends_in(self, word: str, name: str) -> bool:
+        return word.endswith(tuple(phrase[0] for phrase in self._lists[name]))
+
     def without(self, words: Words, *names: str) -> Words:
         kept = []
         while words:

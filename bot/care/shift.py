@@ -37,6 +37,7 @@ class Memory:
     checking: int = 0  # the case whose check-in awaits an answer
     checked_at: float = 0
     offered: int = 0  # the case for which our last message offered a health worker
+    taken: int = 0  # the latest case whose emergency a worker has acknowledged
     alerted_at: Sequence[float] = ()  # within the last hour
     consultation: str = ""  # a health worker's `Session`
     undecided: str = ""  # her words, while we ask whether they are about the same patient

@@ -73,6 +73,8 @@ def case_values(corpus: Corpus, language: Language, case: Case) -> dict[str, str
     """What a worker is told of a case. She is a neighbour: of a sensitive one, only whom to call."""
     findings = Findings() if case.sensitive else case.findings
     patient = patient_summary(language, findings)
+    if patient and findings.patient.age_years is None:  # a lone "M" would mean nothing
+        patient += ", " + language.say("team_no_age")
     return {
         "case": str(case.id),
         "village": case.village or language.say("team_no_village"),

@@ -66,6 +66,11 @@ class Dialogue:
         intent = {"name": "EXTERNAL_time_out", "confidence": 1.0}
         return await self._handle(state, session, "", intent, {"now": now, "context": asdict(context)})
 
+    def resume(self, state: State, now: float) -> State:
+        """The state in which what comes next is about the same patient, however long it has been."""
+        session = replace(self._session(state), heard_at=now)
+        return {**state, "slots": {**state["slots"], "session": session.to_json()}}
+
     async def _turn(self, state: State | None, message: Incoming, now: float, context: Context) -> Turn:
         session = self._session(state)
         key = tapped_key(session, message.payload) if message.payload else None

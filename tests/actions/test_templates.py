@@ -66,3 +66,10 @@ async def test_every_reply_of_a_wandering_conversation_is_a_template(engine, dia
             pattern = ".{0,30}".join(map(re.escape, re.split(r"\{\w+\}", template.text)))
             assert re.fullmatch(pattern, turn.reply.text, re.DOTALL)
             assert sms_parts(turn.reply.text) <= template.budget
+
+
+def test_the_longest_advice_still_asks_for_the_village(engine, templates):
+    for (tag, _), each in templates.items():
+        if "{village}" in each.text:
+            say = engine.corpus.languages[tag].say
+            assert each.longest.endswith((say("closing_village"), say("closing_village_brief"))), each.id

@@ -13,9 +13,9 @@ from rapidfuzz.distance import OSA
 
 from engine.reading.text import normalise, sound_key, spelling_key
 
-_WORD = regex.compile(r"[\p{L}\p{M}\d]+")
+WORD = regex.compile(r"[\p{L}\p{M}\d]+")
 _MOST_WORDS = 12  # in an answer
-_LONGEST_NAME = 4  # words
+MOST_NAME_WORDS = 4
 _DISTINCTIVE = 4  # consonants: fewer are shared by unrelated names
 _SHORT = 5  # letters
 _NASALS = str.maketrans("ँঁ", "ंং")  # in a name, the chandrabindu is spelt n: Chandpur
@@ -30,7 +30,7 @@ class Match:
 
 
 def name_words(text: str) -> list[str]:
-    return list(_WORD.findall(normalise(text)))
+    return list(WORD.findall(normalise(text)))
 
 
 def plain(name: str) -> str:
@@ -85,7 +85,7 @@ class Villages:
         words = words[:_MOST_WORDS]
         taken: set[int] = set()
         found = []
-        for size in range(min(len(words), _LONGEST_NAME), 0, -1):
+        for size in range(min(len(words), MOST_NAME_WORDS), 0, -1):
             for start in range(len(words) - size + 1):
                 span = range(start, start + size)
                 if taken.isdisjoint(span) and (hit := self._whole("".join(words[start : span.stop]))).names:

@@ -8,12 +8,11 @@ from typing import TYPE_CHECKING
 from actions.advice import CALL_BACK_KEY
 from actions.answers import words_of
 from actions.patients import CASE_SECONDS
-from actions.session import Session
 from bot.care import alerts
 from bot.care.records.case import Case, Progress, Reason
 from bot.care.records.writing import LONGEST_TEXT, open_case
 from bot.care.shift import Shift
-from bot.care.villagers import check_ins, village
+from bot.care.villagers import check_ins, place_names, village
 from bot.channels.messages import Choice, Inbound, Outgoing
 from bot.dialogue.turn import Incoming, Reply, Turn
 from bot.storage.store import key
@@ -46,7 +45,7 @@ class VillagerConversation:
             await self._check_in_answered(message, *answer)
         elif not (await self._call_back(message, offered) or await village.take_answer(shift, message)):
             turn = await self._turn(message)
-            if not (turn.unread and not turn.new_case and await village.take_unread(shift, message)):
+            if not (turn.unread and not turn.new_case and await village.take_unmatched(shift, message)):
                 await self._record(turn)
         memory.heard_at = shift.work.now
 
@@ -59,15 +58,15 @@ class VillagerConversation:
 
     async def _turn(self, message: Inbound) -> Turn:
         work = self.shift.work
-        incoming = Incoming(message.text, message.line.channel.value, message.media, message.payload)
+        text = place_names.removed(self.shift, message.text)
+        incoming = Incoming(text, message.line.channel.value, message.media, message.payload)
         turn = await self.dialogue.turn(
             work.state.get("dialogue"), incoming, work.now, village.context(self.shift)
         )
         if not turn.failed:
             return turn
-        if (
-            not turn.reply.urgent
-        ):  # delivery counts it, sends the fallback, and drops a state that keeps failing
+        if not turn.reply.urgent:
+            # Delivery counts it, sends the fallback, and drops a state that keeps failing.
             raise RuntimeError("the dialogue failed")
         work.write("HINCRBYFLOAT", key("metrics"), "crashes", 1)
         return replace(turn, case=_RESCUED, new_case=self.shift.memory.serial != _RESCUED, advised=True)
@@ -91,10 +90,10 @@ class VillagerConversation:
             shift.note_unread(in_case)
         if case and case.reopened_at and turn.advised and case.urgency is not turn.assessment.urgency:
             check_ins.respond(shift, case, Progress.WORSE)
-        elif case and only_calls and village.context(shift).ask_village:
+        elif case and only_calls and village.is_wanted(shift):
             self._promise_to_try(case)
         else:
-            if turn.advised and shift.language.say("closing_village") in turn.reply.text:
+            if turn.advised and not turn.failed and village.is_wanted(shift):
                 memory.village_asks = 1
             shift.reply(outgoing(turn.reply), in_case)
 
@@ -125,10 +124,14 @@ class VillagerConversation:
 
     async def _check_in_answered(self, message: Inbound, case: Case, progress: Progress) -> None:
         """The answer may hold symptoms too. After "worse", the dialogue speaks only to a danger sign."""
-        shift = self.shift
+        shift, state = self.shift, self.shift.work.state
         tells_more = not message.payload and shift.desk.engine.read(message.text).findings.present
-        if tells_more or progress is Progress.WORSE:
-            self._revive(case)
+        if (
+            (tells_more or progress is Progress.WORSE)
+            and case.id == shift.memory.case
+            and state.get("dialogue")
+        ):
+            state["dialogue"] = self.dialogue.resume(state["dialogue"], shift.work.now)
         turn = await self._turn(message) if tells_more else None
         if turn is None or turn.case == shift.memory.serial:  # and not "my other child is worse"
             case = check_ins.record(shift, case, progress)
@@ -137,13 +140,6 @@ class VillagerConversation:
             await self._record(turn)
         else:
             check_ins.respond(shift, case, progress)
-
-    def _revive(self, case: Case) -> None:
-        """Have the dialogue take what comes next as about the same patient, though days have passed."""
-        state = self.shift.work.state.get("dialogue")
-        if state and case.id == self.shift.memory.case:
-            session = Session.from_json(state["slots"]["session"])
-            state["slots"]["session"] = replace(session, heard_at=self.shift.work.now).to_json()
 
     async def _call_back(self, message: Inbound, offered: int) -> bool:
         """The key for a health worker, after an offer that the dialogue knows nothing of."""

@@ -10,10 +10,11 @@ from actions.patients import CASE_SECONDS
 from bot.care import alerts
 from bot.care.directory.sheets import LONGEST_NAME
 from bot.care.directory.villages import Match, is_transcription, name_words
-from bot.care.keywords import Words, besides_symptoms
+from bot.care.keywords import besides_symptoms
 from bot.care.records.case import Case
 from bot.care.shift import Shift
 from bot.care.summaries import numbered
+from bot.care.villagers import place_names
 from bot.channels.messages import Choice, Inbound
 from engine.assessment import Urgency
 
@@ -23,13 +24,17 @@ _LONGEST_ANSWER = 200  # characters
 _PAYLOAD = "village:"
 
 
+def is_wanted(shift: Shift) -> bool:
+    return not shift.village and len(shift.directory.villages) > 0 and not shift.memory.village_unlisted
+
+
 def context(shift: Shift) -> Context:
     """What the dialogue may promise, and where it may send this person."""
-    directory, village = shift.directory, shift.village
-    to_ask = not village and len(directory.villages) > 0 and not shift.memory.village_unlisted
+    directory, village, to_ask = shift.directory, shift.village, is_wanted(shift)
     someone = directory.workers(village) or directory.supervisors(village) or (to_ask and directory.members)
     facilities = {urgency.id: name for urgency in Urgency if (name := shift.facility(urgency))}
-    return Context(facilities, worker=bool(someone), ask_village=to_ask)
+    taken = shift.memory.serial if shift.memory.taken == shift.memory.case != 0 else 0
+    return Context(facilities, worker=bool(someone), ask_village=to_ask, taken=taken)
 
 
 def closings(shift: Shift, worker: str | None) -> dict[str, str]:
@@ -45,9 +50,9 @@ def closings(shift: Shift, worker: str | None) -> dict[str, str]:
 
 
 async def take_answer(shift: Shift, message: Inbound) -> bool:
-    """Deal with a message that surely names a village. True if it needs no other reply."""
+    """Note any village that the message names. True if it needs no other reply."""
     memory, text = shift.memory, message.text
-    if not len(shift.directory.villages) or len(text) > _LONGEST_ANSWER:
+    if not len(shift.directory.villages):
         return False
     options, memory.village_options = memory.village_options, ()
     if options and (not message.payload or message.payload.startswith(_PAYLOAD)):
@@ -56,28 +61,26 @@ async def take_answer(shift: Shift, message: Inbound) -> bool:
             return await _confirm(shift, options[min(choice.yes) - 1])
         if choice and choice.whole and not choice.yes:
             return await _not_found(shift, "")
-    if not (memory.village_asks or _is_correction(shift, text)):
-        return False
-    found = _match(shift, text)
-    if not found.sure:
-        memory.village_options = options if not text.strip() else ()
-        return False
-    # A village's name can look like a symptom, and a symptom like a name. Only the name itself outranks it.
-    is_exact = any(is_transcription(typed, found.names[0]) for typed in (text, "".join(_bare(shift, text))))
-    if is_exact or not (reading := shift.desk.engine.read(text)).findings.present:
-        return await _confirm(shift, found.names[0])
-    if _match(shift, besides_symptoms(text, reading)) == found:
-        await _settle(shift, found.names[0])
+        memory.village_options = () if text.strip() else options
+    if _is_expected(shift, text):
+        if (found := place_names.match(shift, text)).sure:
+            return await _take_listed(shift, text, found.names[0])
+        if place_names.is_only_a_name(shift, text):
+            return await take_unmatched(shift, message)
+    if home := place_names.home_in(shift, text):
+        if len(place_names.bare(shift, text)) <= len(name_words(home)):
+            return await _confirm(shift, home)
+        if not shift.village:
+            await _settle(shift, home)
     return False
 
 
-async def take_unread(shift: Shift, message: Inbound) -> bool:
-    """Deal with a message that meant nothing to the dialogue, if it may be meant as a village."""
+async def take_unmatched(shift: Shift, message: Inbound) -> bool:
+    """Deal with a message that is no complaint and no village for sure, if it may be meant as one."""
     memory, text = shift.memory, message.text
-    asked = memory.village_asks or (len(shift.directory.villages) and _is_correction(shift, text))
-    if not (asked and any(map(str.isalpha, text)) and len(text) <= _LONGEST_ANSWER):
+    if not (_is_expected(shift, text) and any(map(str.isalpha, text))):
         return False
-    names = _match(shift, text).names
+    names = place_names.match(shift, text).names
     if not 0 < len(names) <= MOST_OPTIONS:
         return await _not_found(shift, text)
     memory.village_options, memory.village_asks = names, memory.village_asks or 1
@@ -96,26 +99,24 @@ async def take_unread(shift: Shift, message: Inbound) -> bool:
     return True
 
 
-def _is_correction(shift: Shift, text: str) -> bool:
-    return bool(shift.keywords.after(words_of(text), "village"))
+def _is_expected(shift: Shift, text: str) -> bool:
+    """We asked for the village, or the text starts with the word."""
+    if not len(shift.directory.villages) or len(text) > _LONGEST_ANSWER:
+        return False
+    return bool(shift.memory.village_asks or shift.keywords.after(words_of(text), "village"))
 
 
-def _bare(shift: Shift, text: str) -> Words:
-    return shift.keywords.without(tuple(name_words(text)), "village", "living", "filler")
-
-
-def _match(shift: Shift, text: str) -> Match:
-    """With the words around the name, since they can be part of it ("Naya Gaon"), and then without."""
-    villages, keywords, words = shift.directory.villages, shift.keywords, tuple(name_words(text))
-    found = villages.match(words)
-    if not found.sure:
-        bare = villages.match(_bare(shift, text))
-        found = bare if bare.names else found
-    # Rampur Khurd is not Rampur.
-    unqualified = keywords.without(words, "village_part")
-    if found.sure and unqualified != words and villages.match(unqualified) == found:
-        return replace(found, sure=False)
-    return found
+async def _take_listed(shift: Shift, text: str, village: str) -> bool:
+    """A symptom can look like a village's name. Only the name itself outranks it."""
+    is_exact = any(
+        is_transcription(typed, village) for typed in (text, "".join(place_names.bare(shift, text)))
+    )
+    reading = shift.desk.engine.read(place_names.removed(shift, text))
+    if is_exact or not reading.findings.present:
+        return await _confirm(shift, village)
+    if place_names.match(shift, besides_symptoms(text, reading)) == Match((village,), sure=True):
+        await _settle(shift, village)
+    return False
 
 
 async def _settle(shift: Shift, village: str) -> Case | None:
@@ -132,8 +133,12 @@ async def _settle(shift: Shift, village: str) -> Case | None:
 async def _confirm(shift: Shift, village: str) -> bool:
     case = await _settle(shift, village)
     urgency = case.urgency if case else None
-    waiting = bool(case and case.alert and case.alert.is_open)
-    values = closings(shift, "closing_reaching" if waiting else None) | {"name": village}
+    worker = None
+    if case and case.alert and case.alert.is_open:
+        worker = "closing_reaching"
+    elif case and not case.alert and urgency is not None:  # a long advice SMS had no room for the offer
+        worker, shift.memory.offered = "closing_offer", case.id
+    values = closings(shift, worker) | {"name": village}
     if urgency is Urgency.EMERGENCY:
         lines, values["place"] = ("go_now", "team_village_noted"), shift.place(urgency)
     elif urgency in (Urgency.TODAY, Urgency.SOON) and (place := shift.facility(urgency)):

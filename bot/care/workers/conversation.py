@@ -8,7 +8,7 @@ from actions.answers import words_of
 from bot.care.keywords import Words
 from bot.care.records import keys
 from bot.care.records.case import Case, Outcome
-from bot.care.records.reading import case_page
+from bot.care.records.reading import Page, case_page
 from bot.care.records.signals import signal_acknowledged, signal_closed
 from bot.care.shift import Shift
 from bot.care.summaries import case_values, condition_name, numbered, patient_summary
@@ -39,8 +39,13 @@ class WorkerConversation:
             return
         if shift.keywords.after(words_of(text), "new") is not None and self._starts_anew(text):
             self._patients.put_aside()
-        if not await self._patients.describe(text):
-            shift.note_unread()
+        if await self._patients.describe(text):
+            return
+        shift.note_unread()
+        # "Yes" or a thumb may be meant to take an alert, so she must hear that it has not.
+        if (waiting := await self._waiting()).items:
+            self._ask_which(waiting)
+        else:
             shift.say(("team_help",))
 
     def _starts_anew(self, text: str) -> bool:
@@ -87,18 +92,24 @@ class WorkerConversation:
         if len(numbers) == 1:
             case = await self._mine(numbers[0])
         else:
-            waiting = await case_page(shift.work.store, keys.alerts_of(self._me), limit=LISTED)
+            waiting = await self._waiting()
             if not waiting.items:
                 return shift.say(("team_no_alerts",))
             if waiting.total > 1 or numbers:
-                shift.memory.choosing_alert = True
-                return shift.say(("team_which_alert",), self._items(waiting.items) | {"count": waiting.total})
+                return self._ask_which(waiting)
             case = waiting.items[0]
         if case and (case.alert is None or case.person == self._me):
             shift.say(("team_no_alerts",))
         elif case:
             signal_acknowledged(shift.work, case, self._me)
             self._say_of(case, "team_taken")
+
+    async def _waiting(self) -> Page[Case]:
+        return await case_page(self._shift.work.store, keys.alerts_of(self._me), limit=LISTED)
+
+    def _ask_which(self, waiting: Page[Case]) -> None:
+        self._shift.memory.choosing_alert = True
+        self._shift.say(("team_which_alert",), self._items(waiting.items) | {"count": waiting.total})
 
     async def _list(self, page: int) -> None:
         shift = self._shift

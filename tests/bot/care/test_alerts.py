@@ -244,3 +244,32 @@ async def test_the_console_can_acknowledge(clinic):
     assert (await load_case(clinic.store, 1)).alert.acknowledged_by == "office"
     assert clinic.say("team_worker_knows") in clinic.to(VILLAGER)[-1]
     assert not await acknowledge(clinic.store, 1, "office")
+
+
+@pytest.mark.parametrize("answer", ["yes", "👍"])
+async def test_a_worker_who_answers_in_her_own_way_is_told_how_to_take_the_alert(clinic, answer):
+    await clinic.settle_in(VILLAGER)
+    await clinic.send(VILLAGER, "my uncle is unconscious")
+    assert "M, " + clinic.say("team_no_age") in clinic.to(SUNITA)[0]
+    assert "Reply OK" in await clinic.send(SUNITA, answer)
+    case = await clinic.latest()
+    assert case.alert.is_open
+    await clinic.send(SUNITA, str(case.id))
+    assert not (await clinic.latest()).alert.is_open
+
+
+async def test_we_stop_saying_that_we_are_trying_once_a_worker_has_the_case(clinic):
+    await clinic.settle_in(VILLAGER)
+    await clinic.send(VILLAGER, EMERGENCY)
+    await clinic.send(SUNITA, "ok")
+    trying = clinic.say("closing_reaching")
+    assert trying not in await clinic.send(VILLAGER, "he is vomiting too")
+    assert trying in await clinic.send(VILLAGER, "a snake bit my daughter, 6 years")
+
+
+@pytest.mark.parametrize("channel", ["", "whatsapp:"])
+async def test_with_no_sender_set_an_alert_leaves_from_the_number_written_to(start_clinic, channel):
+    clinic = await (await start_clinic(TWILIO_SMS_FROM="", TWILIO_WHATSAPP_FROM="")).staff()
+    await clinic.send(channel + VILLAGER, EMERGENCY)
+    advice, alert = clinic.twilio.sent
+    assert (alert.to, alert.fields["From"]) == (channel + SUPERVISOR, advice.fields["From"])

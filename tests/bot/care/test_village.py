@@ -103,3 +103,71 @@ async def test_facilities_alone_ask_for_the_village_and_promise_no_worker(start_
     assert (await clinic.send(VILLAGER, EMERGENCY)).endswith(clinic.say("closing_village"))
     assert "Block Hospital" in await clinic.send(VILLAGER, "ঝিলিমিলি")
     assert not any(clinic.say("closing_reaching") in text for text in clinic.to(VILLAGER))
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "my uncle in Bishnupur is unconscious",
+        "Uncle is unconscious, village Bishnupur",
+        "Bishnupur. Uncle is unconscious",
+        "hum bishnupur se hain chacha behosh hai",
+        "बिष्णुपुर गाँव में चाचा बेहोश हैं",
+    ],
+)
+async def test_a_village_given_with_the_complaint_is_not_asked_for(clinic, complaint):
+    advice = await clinic.send(VILLAGER, complaint)
+    assert clinic.say("closing_village", (await clinic.latest()).language) not in advice
+    assert [sent.to for sent in clinic.twilio.sent] == [VILLAGER, SUNITA]
+    assert "Bishnupur" in await clinic.send(VILLAGER, "Bishnupur")
+    assert len(clinic.to(SUNITA)) == 1
+
+
+@pytest.mark.parametrize(
+    "complaint",
+    [
+        "my uncle came from Bishnupur and is unconscious",
+        "my uncle is unconscious in Bishnupur hospital",
+        "my uncle in Bishnupur Khurd is unconscious",
+        "I am in Kamalganj, my uncle in Bishnupur is unconscious",
+        "mera beta behosh hai",
+    ],
+)
+async def test_a_place_that_is_only_mentioned_is_not_taken_for_home(clinic, complaint):
+    await clinic.staff([Member("Sunita", SUNITA, Role.WORKER, ("Bishnupur", "Beta"))])
+    await clinic.send(VILLAGER, complaint)
+    assert [sent.to for sent in clinic.twilio.sent] == [VILLAGER, SUPERVISOR]
+
+
+@pytest.mark.parametrize("answer", ["Behoshpur", "बेहोशपुर", "Daura gaon", "my village is Lakhwa"])
+async def test_an_unlisted_village_that_sounds_like_a_danger_sign_raises_no_alarm(clinic, answer):
+    await clinic.consult(VILLAGER)
+    assert (await clinic.send(VILLAGER, answer)).startswith(clinic.say("team_village_again", worker=""))
+    assert not clinic.to(SUPERVISOR)
+
+
+@pytest.mark.parametrize(
+    "answer",
+    ["behosh", "seizur", "gaon me behosh", "village. unconscious", "Tentulpur, now he is unconscious"],
+)
+async def test_a_danger_sign_in_place_of_the_village_still_wins(clinic, answer):
+    await clinic.consult(VILLAGER)
+    await clinic.send(VILLAGER, answer)
+    assert clinic.to(SUPERVISOR)[0].startswith("EMERGENCY")
+
+
+async def test_a_place_in_a_complaint_is_no_symptom(clinic):
+    await clinic.consult(VILLAGER, "hum Behoshpur se hain, bhai 30 saal, 2 din se zukam hai")
+    assert "unconscious" not in (await clinic.latest()).findings.present
+
+
+async def test_the_worker_is_offered_once_the_village_is_known(clinic):
+    await clinic.consult(VILLAGER)
+    assert clinic.say("closing_offer") in await clinic.send(VILLAGER, "Bishnupur")
+    await clinic.send(VILLAGER, "9")
+    assert len(clinic.to(SUNITA)) == 1
+
+
+async def test_a_poison_that_ends_like_a_place_is_still_read(clinic):
+    await clinic.send(VILLAGER, "amar chele korpur kheye feleche")
+    assert clinic.to(SUPERVISOR)[0].startswith("EMERGENCY")
