@@ -83,11 +83,9 @@ def _questions(corpus: Corpus, language: Language) -> Iterator[Draft]:
 
 
 def _advice(corpus: Corpus, language: Language, helplines: Helplines) -> Iterator[Draft]:
-    tests = [
-        language.messages[each.test]
-        for each in (*corpus.conditions.values(), *corpus.rules.values())
-        if each.test
-    ]
+    asked_for = [each.test for each in corpus.conditions.values()]
+    asked_for += [rule.test for rule in corpus.rules.values()]
+    tests = [language.messages[each] for each in asked_for if each]
     test = max(tests, key=len, default=None)
     names = sorted(language.conditions.values(), key=len, reverse=True)[:2]
     numbers = sorted(vars(helplines).values(), key=len, reverse=True)[:2]

@@ -11,6 +11,7 @@ from bot.care.keywords import Words
 from bot.care.shift import Shift
 
 _BETWEEN_CLAUSES = re.compile(r"[,;.!?\n।]")
+_LONGEST_SEARCHED = 320  # characters: a long story names places in passing
 _SHORTEST_STEM = 3  # characters before an ending such as -pur
 
 
@@ -46,12 +47,15 @@ def is_only_a_name(shift: Shift, text: str) -> bool:
 
 def removed(shift: Shift, text: str) -> str:
     """The text for the engine, which would read a symptom in the stem of "Behoshpur"."""
-    rest: str = WORD.sub(lambda word: "" if _ends_as_a_place(shift, plain(word[0])) else word[0], text)
+    places = {word for word in set(WORD.findall(text)) if _ends_as_a_place(shift, plain(word))}
+    rest: str = WORD.sub(lambda word: "" if word[0] in places else word[0], text)
     return rest if plain(rest) else text
 
 
 def home_in(shift: Shift, text: str) -> str | None:
     """The one listed village that a message gives unasked. Nobody confirms it, so it must be spelt right."""
+    if len(text) > _LONGEST_SEARCHED:
+        return None
     found = {
         (village, words)
         for clause in _BETWEEN_CLAUSES.split(text)
@@ -73,11 +77,12 @@ def _where_one_lives(shift: Shift, clause: str) -> Iterator[Words]:
     keywords, words = shift.keywords, tuple(name_words(clause))
     if not any(map(str.isalpha, clause)) or keywords.holds(clause, "elsewhere"):
         return
+    cues = {at for at, word in enumerate(words) if not keywords.without((word,), "village", "living")}
+    parts = {at for at, word in enumerate(words) if not keywords.without((word,), "village_part")}
     for start in range(len(words)):
         for end in range(start + 1, min(start + MOST_NAME_WORDS, len(words)) + 1):
-            beside = " ".join((*words[:start][-1:], *words[end:][:1]))
-            placed = not beside or keywords.holds(beside, "village") or keywords.holds(beside, "living")
-            if placed and not keywords.holds(beside, "village_part"):
+            beside = {start - 1, end}
+            if (beside & cues or end - start == len(words)) and not beside & parts:
                 yield words[start:end]
 
 
