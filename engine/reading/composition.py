@@ -167,6 +167,6 @@ def _steals_negation(found: Match) -> bool:
     group = host.phrases()[0].group
     if more or not negation.is_a("not") or negation.group is group:
         return False
-    mates = [mate for mate in group if mate.kind is not Kind.DEGREE]
-    described = any(mate.start > host.start or mate.kind is Kind.QUALITY for mate in mates)
+    mates = [mate for mate in group if mate.kind is not Kind.DEGREE or mate.end == host.start]
+    described = any(mate.start > host.start or mate.kind in (Kind.QUALITY, Kind.DEGREE) for mate in mates)
     return described or (len(mates) > 1 and negation.start != host.end)

@@ -34,7 +34,7 @@ class PhraseFinder:
             pair
             for first, second, *_ in recipes
             for pair in product(first, second)
-            if self._concepts[pair[1]].kind is Kind.QUALITY
+            if self._concepts[pair[1]].kind is Kind.QUALITY or pair[1] == "frequent"
         }
         self.lexicons = {tag: Lexicon(language, corpus) for tag, language in corpus.languages.items()}
         self.languages = Languages(corpus.languages, self.lexicons)
@@ -112,6 +112,8 @@ class PhraseFinder:
 
     def _takes_negation(self, match: _Match, start: int, words: Sequence[Word]) -> bool:
         """After "patla" (loose), "paykhana nei" denies a loose stool, and does not say that there is none."""
+        if "not" in words[start].meaning:  # nor is "no frequent urination" a split "no urination"
+            return any(words[position].meaning & _KEPT_INSIDE for position in match.skipped)
         if start == 0 or match.phrase.count(" ") != 1 or "not" not in words[match.end - 1].meaning:
             return False
         return not self._described.isdisjoint(product(words[start].meaning, words[start - 1].meaning))

@@ -123,11 +123,12 @@ def _state(term: Term) -> State:
 
 def _is_unplaced(part: Term, passage: Passage) -> bool:
     """A body part that no symptom accounts for, and that is not said to be well."""
-    beside = (
+    beside = [
         term for step in (-1, 1) for term in passage.neighbour(part, step, ("filler", "is", "eat", "drink"))
-    )
+    ]
+    well = any(term.denied or term.is_a("normal", "not", "number") for term in beside)
     in_use = any(len(term.group) > 1 or term.is_symptom for term in passage.at[part.start])
-    return not (in_use or part.set_aside or any(term.is_a("normal", "not", "number") for term in beside))
+    return not (well or in_use or part.set_aside)
 
 
 def _duration(quantities: Quantities, terms: Sequence[Term], passage: Passage) -> float | None:

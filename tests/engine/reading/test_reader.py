@@ -77,6 +77,8 @@ def test_spelling_and_script_do_not_matter(engine, text, expected):
         ("kashi ache, patla paykhana nei", "cough -diarrhoea ~constipation"),
         ("peela peshab nahi hai", "-dark_urine ~cannot_pass_urine"),
         ("aankh peeli peshab nahi hua", "yellow_eyes cannot_pass_urine"),
+        ("no frequent urination", "-frequent_urine ~cannot_pass_urine"),
+        ("baar baar peshab nahi hota", "~cannot_pass_urine"),
         ("no breathing problem", "-breathlessness ~struggling_to_breathe"),
         ("the baby is not taking milk", "poor_feeding"),
     ],
