@@ -54,6 +54,7 @@ class Findings:
     measures: Mapping[str, float] = field(default_factory=dict)  # keyed by `engine.measures.MEASURES`
     # Many of these hint at an illness that we have no words for. They are no news in themselves.
     unread_words: int = field(default=0, compare=False)
+    sounds_urgent: bool = False  # see `engine.reading.alarm`
     about_health: bool = False  # true also when no symptom could be read
 
     def merged(self, later: Findings) -> Findings:
@@ -72,6 +73,7 @@ class Findings:
             duration_days=max(durations, default=None),
             measures={**self.measures, **later.measures},
             unread_words=max(self.unread_words, later.unread_words),
+            sounds_urgent=self.sounds_urgent or later.sounds_urgent,
             about_health=self.about_health or later.about_health,
         )
 
@@ -82,6 +84,7 @@ class Findings:
             "duration_days": self.duration_days,
             "measures": dict(self.measures),
             "unread_words": self.unread_words,
+            "sounds_urgent": self.sounds_urgent,
             "about_health": self.about_health,
         }
 

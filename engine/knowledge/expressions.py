@@ -14,7 +14,7 @@ from engine.measures import MEASURES
 
 Facts = Mapping[str, float]  # a symptom that is present is 1; what is unknown is missing
 
-FLAGS = frozenset({"pregnant", "female", "male"})
+FLAGS = frozenset({"pregnant", "female", "male", "sounds_urgent"})
 NUMBERS = frozenset({"age", "age_months", "age_days", "days", *MEASURES})
 _COMPARISONS = {ast.Lt: "<", ast.LtE: "<=", ast.Gt: ">", ast.GtE: ">="}
 _MAX_LENGTH = 1000
@@ -59,6 +59,8 @@ def facts_of(findings: Findings) -> dict[str, float]:
         facts[patient.sex] = 1.0
     if patient.pregnant:
         facts["pregnant"] = 1.0
+    if findings.sounds_urgent:
+        facts["sounds_urgent"] = 1.0
     return facts
 
 

@@ -166,6 +166,7 @@ class _Files:
             tag=tag,
             script=_script(" ".join(phrase for entry in entries for phrase in entry.phrases[:1])),
             entries=entries,
+            examples=tuple(self.parsed(f"{folder}/examples.csv", ("emergency", "text"), rows.example)),
             symptoms=self.table(f"{folder}/symptoms.csv", ("id", "label", "question"), rows.wording),
             conditions=self.table(f"{folder}/conditions.csv", ("id", "name"), rows.name),
             messages={id_: text for id_, (_, text) in messages.items()},

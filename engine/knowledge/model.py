@@ -155,6 +155,7 @@ class Language:
     tag: str
     script: str  # ISO 15924: Latn, Deva, Beng
     entries: tuple[Entry, ...]
+    examples: tuple[tuple[str, bool], ...]  # messages, and whether each is an emergency
     symptoms: Mapping[str, Wording]
     conditions: Mapping[str, str]
     messages: Mapping[str, str]

@@ -124,6 +124,10 @@ def entry(row: Row) -> Entry:
     return found
 
 
+def example(row: Row) -> tuple[str, bool]:
+    return _filled(row, "text"), _yes(row, "emergency")
+
+
 def wording(row: Row) -> Wording:
     return Wording(row.place, *(_filled(row, column) for column in ("label", "question", "explanation")))
 

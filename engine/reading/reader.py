@@ -7,6 +7,7 @@ from typing import Literal
 from engine.assessment import Topic
 from engine.findings import Findings
 from engine.knowledge.model import Corpus, Kind
+from engine.reading.alarm import Alarm
 from engine.reading.complaint import is_complaint, is_meant
 from engine.reading.composition import Composer
 from engine.reading.negation import mark_denied
@@ -45,6 +46,11 @@ class Reader:
         self._finder = PhraseFinder(corpus)
         self._composer = Composer(corpus)
         self._patterns = PatternFinder(corpus)
+        self._alarm = Alarm(
+            (self._finder.find(text, tag)[0], emergency)
+            for tag, language in corpus.languages.items()
+            for text, emergency in language.examples
+        )
 
     def read(self, text: str, *, expecting: Topic | None = None, language: str | None = None) -> Reading:
         passage, language = self._finder.find(text, language)
@@ -62,7 +68,11 @@ class Reader:
         vague = self._vague(passage)
         unplaced = [(part, id_) for part, id_ in vague if _is_unplaced(part, passage)]
         clues = [*terms, *named, *(part for part, _ in unplaced)]
-        complaint = bool(quantities.measures) or is_complaint(passage, clues, invited=expecting is not None)
+        # A danger sign that was read, and denied or set aside, is why such a message sounds urgent.
+        urgent = not grave and self._alarm.sounds(passage)
+        complaint = (
+            urgent or bool(quantities.measures) or is_complaint(passage, clues, invited=expecting is not None)
+        )
         if not complaint:
             terms, named, unplaced = [], [], []
         present = [term for term in terms if _state(term) == "present"]
@@ -81,6 +91,7 @@ class Reader:
             measures=quantities.measures,
             named=frozenset(term.id.partition(":")[2] for term in named),
             unread_words=len(unknown) if complaint else 0,
+            sounds_urgent=urgent,
             about_health=complaint or bool(patient.pregnant),
         )
         keywords = [(term.start, term.id) for term in present]

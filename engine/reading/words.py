@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from engine.reading.languages import Languages
 from engine.reading.lexicon import ENGLISH, Lexicon
+from engine.reading.text import sound_key
 
 _EVERYDAY = 4.0  # Zipf frequency: an English word this common is never a respelt Indic one
 
@@ -15,6 +16,7 @@ class Word:
     forms: tuple[str, ...]  # the listed words that it can be, closest first
     meaning: frozenset[str]  # when it stands alone
     guessed: bool
+    sound: str
     halves: tuple[str, str] | None  # when it is two words typed as one
 
     @property
@@ -55,7 +57,7 @@ def look_up(text: str, order: Sequence[str], lexicons: Mapping[str, Lexicon], la
         for equivalent in lexicon.equivalents(form)
     ]
     halves = None if ordinary and own[0].tag == ENGLISH else own[0].halves(text)
-    return Word(own, tuple(dict.fromkeys(forms)), meaning, guessed, halves)
+    return Word(own, tuple(dict.fromkeys(forms)), meaning, guessed, sound_key(text), halves)
 
 
 def _tags(

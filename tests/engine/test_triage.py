@@ -90,6 +90,7 @@ def test_every_rule_can_fire(engine):
                 patient=Patient(age, "female", True),
                 duration_days=days,
                 measures=values,
+                sounds_urgent=True,
             )
             for age in (0.001, 2, 30, 70)
             for days in (1, 40)

@@ -9,7 +9,7 @@ from engine.tables import read_csv
 
 def _language(folder):
     rows = read_csv(folder / "messages" / "delivery.csv", ["id", "text"])
-    return Language(folder.name, "", (), {}, {}, {row["id"]: row["text"] for row in rows}, {})
+    return Language(folder.name, "", (), (), {}, {}, {row["id"]: row["text"] for row in rows}, {})
 
 
 LANGUAGES = {
