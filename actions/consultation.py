@@ -21,7 +21,6 @@ from engine.knowledge.model import Language
 _ENGLISH = "en"
 _SENTENCE = 4  # words: fewer are an answer, which may be in any language
 _GREETING = 5  # characters: "hi" and "hello" belong to every language
-_YOUNG_CHILD = 5  # years
 
 
 @dataclass(frozen=True)
@@ -84,7 +83,7 @@ class Consultation:
         assessment = self._assess()
         if assessment.urgency is Urgency.SELF_CARE:  # the dangerous causes have not been ruled out
             patient = assessment.findings.patient
-            frail = patient.pregnant or patient.ages[1] < _YOUNG_CHILD
+            frail = patient.pregnant or patient.is_under_five
             assessment = replace(assessment, urgency=Urgency.TODAY if frail else Urgency.SOON)
         return self._advise(assessment)
 

@@ -39,6 +39,10 @@ class Patient:
     def likely_age(self) -> float | None:
         return None if self.age_years is None and self.age_range is None else sum(self.ages) / 2
 
+    @property
+    def is_under_five(self) -> bool:
+        return self.likely_age is not None and self.likely_age < 5
+
 
 @dataclass(frozen=True)
 class Findings:

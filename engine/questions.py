@@ -61,6 +61,8 @@ class Questioner:
         if Topic.DURATION not in topics and self._duration_matters(assessment):
             return Question(Topic.DURATION, reason="How long it has lasted separates the likely causes.")
         offered = {id_ for question in asked for id_ in question.symptoms}
+        if not offered and _is_ill_child(assessment) and (signs := self.signs_to_check(assessment)):
+            return Question(Topic.SYMPTOMS, signs, "In a young child, danger signs come first.")
         unsettled = len(asked) < _MOST_TO_SEPARATE and not _is_settled(assessment)
         if (
             unsettled
@@ -190,6 +192,10 @@ class Questioner:
 
 def _level(assessment: Assessment) -> Urgency:
     return assessment.urgency or Urgency.SELF_CARE
+
+
+def _is_ill_child(assessment: Assessment) -> bool:
+    return assessment.urgency is Urgency.TODAY and assessment.findings.patient.is_under_five
 
 
 def _leads_nowhere(assessment: Assessment, asked: Sequence[Question]) -> bool:

@@ -29,7 +29,6 @@ _CONFIDENT, _CONFIDENT_UNTESTED = 0.85, 0.93
 _GOOD_FIT = 0.68  # residual
 _UNSURE = 0.25  # when all our conditions together have less belief than this
 _MOST_TRIES = 7
-_UNDER_FIVE = 5
 
 
 @dataclass(frozen=True)
@@ -97,7 +96,7 @@ class Engine:
                 levels += self._needs_without_signs(findings, symptoms)
         status = _status(ranking, tested=bool(findings.ticked))
         if status is Status.UNSURE:
-            frail = findings.patient.pregnant or facts_of(findings).get("age", _UNDER_FIVE) < _UNDER_FIVE
+            frail = findings.patient.pregnant or findings.patient.is_under_five
             levels.append(Urgency.TODAY if frail else Urgency.SOON)
         danger = tuple(rule.id for rule in fired)
         return Assessment(

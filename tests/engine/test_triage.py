@@ -161,6 +161,13 @@ def test_danger_signs_are_asked_about_before_self_care(engine):
     assert any(engine.assess(cold.merged(answer)).danger for answer in ticked)
 
 
+def test_a_feverish_child_is_asked_about_danger_signs_first(engine):
+    fever = findings_of(engine, "fever", patient=Patient(2, "male"), duration_days=2)
+    question = engine.next_question(engine.assess(fever))
+    for sign in question.symptoms:
+        assert engine.assess(fever.merged(engine.answer(question, [sign]))).urgency is Urgency.EMERGENCY
+
+
 def test_an_emergency_asks_nothing(engine):
     assert engine.next_question(engine.diagnose("she will not wake up")) is None
 
