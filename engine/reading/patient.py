@@ -138,6 +138,6 @@ def _subject(people: Sequence[Term], symptoms: Sequence[Term], passage: Passage)
 def _is_same_person(person: Term, subject: Term, passage: Passage) -> bool:
     if subject.is_a("self"):
         return person.is_a("man", "woman") and person.start < subject.end + 8
-    if person.is_a(*_UNNAMED):
+    if person.is_a(*_UNNAMED) or (person.is_a("newborn") and subject.is_a(*_CHILDREN)):
         return True
     return person.is_a(*_CHILDREN, "boy", "girl", "son", "daughter") and passage.gap(person, subject) <= 1

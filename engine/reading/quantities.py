@@ -127,7 +127,7 @@ def _is_someones_age(period: Term, passage: Passage) -> bool:
         return bool(after or before) or (period.value >= 12 * _DAYS_IN["year"] and period.start <= 2)
     owned = period.is_a("of") or passage.has(period.end, "of")
     if after and after.is_a("young", "man", "woman", "he", "she"):
-        infant = after.is_a("baby", "newborn") and after.start == period.end
+        infant = after.is_a("baby", "newborn", "girl", "boy") and after.start == period.end
         if owned or infant or (period.id == "month" and not after.is_a("he", "she")):
             return period.start == 0 or passage.clause[after.start] == passage.clause[period.start]
     if (

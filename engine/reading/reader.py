@@ -134,10 +134,9 @@ def _state(term: Term) -> State:
 
 def _is_unplaced(part: Term, passage: Passage) -> bool:
     """A body part that no symptom accounts for, and that is not said to be well."""
-    beside = [
-        term for step in (-1, 1) for term in passage.neighbour(part, step, ("filler", "is", "eat", "drink"))
-    ]
-    well = any(term.denied or term.is_a("normal", "not", "number") for term in beside)
+    near = (i for i in passage.around(part, 3) if passage.stretch[i] == passage.stretch[part.start])
+    well = any(term.denied or term.is_a("normal", "not") for i in near for term in passage.at[i])
+    well |= passage.has(part.end, "number")  # "sugar 110"
     in_use = any(len(term.group) > 1 or term.is_symptom for term in passage.at[part.start])
     return not (well or in_use or part.set_aside)
 

@@ -23,6 +23,7 @@ _MEASURED_BY = {
     "has_diabetes": "sugar",
     "arm_circumference": "arm_circumference",
 }
+_BARRIERS = ("number", "person", "old", "weight")  # the number is theirs, if it is anyone's
 _MG_PER_MMOL = 18
 
 
@@ -52,14 +53,11 @@ def measured(number: Term, passage: Passage, *, feverish: bool) -> dict[str, flo
 
 
 def _named(number: Term, passage: Passage) -> Iterator[str]:
-    for step, reach in ((-1, 4), (1, 2)):
+    for step, reach, barriers in ((-1, 4, _BARRIERS), (1, 2, (*_BARRIERS, "with", "and"))):
         for position in passage.outward(number, step, reach):
-            if passage.has(position, "number", "person", "old") or (
-                step > 0 and passage.has(position, "with", "and")
-            ):
-                break
-            if names := [name for id_, name in _MEASURED_BY.items() if passage.has(position, id_)]:
-                yield from names
+            names = [name for id_, name in _MEASURED_BY.items() if passage.has(position, id_)]
+            yield from names
+            if names or passage.has(position, *barriers):
                 break
 
 

@@ -93,7 +93,7 @@ def test_every_rule_can_fire(engine):
                 sounds_urgent=True,
             )
             for age in (0.001, 2, 30, 70)
-            for days in (1, 40)
+            for days in (1, 40, 90)
             for values in (high, low)
         ]
         assert any(rule.id in engine.assess(findings).danger for findings in patients), rule.id

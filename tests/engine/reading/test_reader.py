@@ -79,6 +79,7 @@ def test_spelling_and_script_do_not_matter(engine, text, expected):
         ("aankh peeli peshab nahi hua", "yellow_eyes cannot_pass_urine"),
         ("no frequent urination", "-frequent_urine ~cannot_pass_urine"),
         ("baar baar peshab nahi hota", "~cannot_pass_urine"),
+        ("eye not red sight fine, itchy", "~loss_of_sight"),
         ("no breathing problem", "-breathlessness ~struggling_to_breathe"),
         ("the baby is not taking milk", "poor_feeding"),
     ],
@@ -155,6 +156,7 @@ def test_an_answer_about_the_patient_is_an_age(engine, text, years):
         ("SpO2 88%, sugar 310", {"oxygen": 88, "sugar": 310}),
         ("she is 30 weeks pregnant", {"pregnancy_weeks": 30}),
         ("fever 40 days", {}),
+        ("fever wt 42 kg HR 120", {"pulse": 120}),
         ("a man of 41 with fever", {}),
     ],
 )
