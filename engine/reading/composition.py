@@ -32,10 +32,14 @@ class Composer:
         """The terms that the passage's phrases combine into."""
         return _Composition(self, passage).run()
 
+    def results(self, part: Term, other: str) -> list[str]:
+        """What a body part would make with one other ingredient."""
+        recipes = (recipe for id_ in sorted(part.lineage) for recipe in self.by_host.get(id_, ()))
+        return [r.result for r in recipes if len(r.ingredients) == 2 and other in r.ingredients[1]]
+
     def vague(self, part: Term) -> list[str]:
         """What a body part alone stands for: "heart" is heart trouble."""
-        recipes = (recipe for id_ in sorted(part.lineage) for recipe in self.by_host.get(id_, ()))
-        return [r.result for r in recipes if r.result in self.general and "trouble" in r.ingredients[1]]
+        return [id_ for id_ in self.results(part, "trouble") if id_ in self.general]
 
 
 class _Composition:

@@ -64,7 +64,8 @@ def _denied_by(cue: Term, passage: Passage, grave: Collection[Term], complaints:
     # A negation that usually follows may lead instead, in pairs: "na bukhar na khansi".
     paired = any(passage.tokens[i].text == passage.tokens[cue.start].text for i in passage.around(cue, 6))
     ahead = next(_items(cue, passage, 1), _Item()).phrases
-    return ahead if paired and ahead and ahead[0].start == cue.end and ahead[0] not in grave else []
+    close = ahead and all(term.is_a("is", "filler") for term in passage.between(cue, ahead[0]))
+    return ahead if paired and close and ahead[0] not in grave else []
 
 
 def _denied_ahead(cue: Term, passage: Passage) -> list[Term]:

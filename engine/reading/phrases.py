@@ -9,7 +9,7 @@ from engine.knowledge.model import Corpus, Kind
 from engine.reading.languages import Languages
 from engine.reading.lexicon import ENGLISH, Lexicon, Sense
 from engine.reading.terms import UNKNOWN, Passage, Term
-from engine.reading.text import Pause, Token, tokenise
+from engine.reading.text import Pause, Token, spelling_key, tokenise
 from engine.reading.words import Word, look_up
 
 _MOST_SKIPPED = 3
@@ -29,12 +29,13 @@ class _Match(NamedTuple):
 class PhraseFinder:
     def __init__(self, corpus: Corpus) -> None:
         self._concepts, self._lineage = corpus.concepts, corpus.lineage
+        self._symptoms = frozenset(corpus.symptoms)
         recipes = (recipe.ingredients for concept in corpus.concepts.values() for recipe in concept.recipes)
-        self._described = {  # each body part with the qualities that make a symptom of it
+        self._described = {  # each body part with what makes a symptom of it
             pair
             for first, second, *_ in recipes
             for pair in product(first, second)
-            if self._concepts[pair[1]].kind is Kind.QUALITY or pair[1] == "frequent"
+            if self._concepts[pair[1]].kind in (Kind.QUALITY, Kind.GENERAL) or pair[1] == "frequent"
         }
         self.lexicons = {tag: Lexicon(language, corpus) for tag, language in corpus.languages.items()}
         self.languages = Languages(corpus.languages, self.lexicons)
@@ -54,8 +55,8 @@ class PhraseFinder:
         terms: list[Term] = []
         start = 0
         while start < len(tokens):
-            if (found := best[start]) is None:
-                terms.append(self._unlisted(tokens[start].text, start))
+            if (found := best[start]) is None or (words[start].guessed and _is_echo(tokens, start)):
+                terms.append(self._unlisted(tokens, start))
                 start += 1
                 continue
             match, sense = found
@@ -112,11 +113,16 @@ class PhraseFinder:
 
     def _takes_negation(self, match: _Match, start: int, words: Sequence[Word]) -> bool:
         """After "patla" (loose), "paykhana nei" denies a loose stool, and does not say that there is none."""
-        if "not" in words[start].meaning:  # nor is "no frequent urination" a split "no urination"
-            return any(words[position].meaning & _KEPT_INSIDE for position in match.skipped)
+        if (
+            "not" in words[start].meaning
+        ):  # nor does "no urine" stand in "no urine trouble" or "no frequent urine"
+            following = words[match.end].meaning if match.end < len(words) else frozenset()
+            goes_on = not self._described.isdisjoint(product(words[match.end - 1].meaning, following))
+            return goes_on or any(words[position].meaning & _KEPT_INSIDE for position in match.skipped)
         if start == 0 or match.phrase.count(" ") != 1 or "not" not in words[match.end - 1].meaning:
             return False
-        return not self._described.isdisjoint(product(words[start].meaning, words[start - 1].meaning))
+        before = words[start - 1].meaning - self._symptoms  # in "pain, no urine" the pain stands apart
+        return not self._described.isdisjoint(product(words[start].meaning, before))
 
     def _may_be_split(self, sense: Sense, skipped: Sequence[Word]) -> bool:
         concept = self._concepts.get(sense.ids[0])
@@ -137,7 +143,10 @@ class PhraseFinder:
         number = float(value) if value[0].isdigit() else 0.0
         return Term(id_, Kind.CUE, frozenset({kind}), start, end, doubtful, number)
 
-    def _unlisted(self, text: str, position: int) -> Term:
+    def _unlisted(self, tokens: Sequence[Token], position: int) -> Term:
+        text = tokens[position].text
+        if _is_echo(tokens, position):
+            return self._term("filler", position, position + 1)
         if text[-1].isdigit() and text.isascii() and len(text) <= _MOST_DIGITS:
             return self._term(f"number:{float(text):f}", position, position + 1)
         return Term(UNKNOWN, Kind.CUE, frozenset({UNKNOWN}), position, position + 1)
@@ -150,6 +159,15 @@ def _word(finder: PhraseFinder, text: str, order: tuple[str, ...]) -> Word:
 
 def _halves(token: Token, word: Word) -> list[Token]:
     return [Token(word.halves[0], token.pause), Token(word.halves[1], Pause.NONE)] if word.halves else [token]
+
+
+def _is_echo(tokens: Sequence[Token], position: int) -> bool:
+    """Indic speech rhymes a word for "and the like": "ulti wulti", "jor tor"."""
+    if position == 0 or tokens[position].pause:
+        return False
+    word, before = spelling_key(tokens[position].text), spelling_key(tokens[position - 1].text)
+    rhyme = before.lstrip("bcdfghjklmnpqrstvwxyz")
+    return word != before and len(rhyme) >= 2 and word[:1] in "vtsf" and word[1:] == rhyme
 
 
 def _is_sex(tokens: Sequence[Token], position: int) -> bool:

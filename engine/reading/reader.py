@@ -17,6 +17,7 @@ from engine.reading.phrases import PhraseFinder
 from engine.reading.quantities import Quantities, read_quantities
 from engine.reading.relevance import mark_set_aside
 from engine.reading.terms import UNKNOWN, WORD, Passage, Term
+from engine.reading.unsaid import implied
 
 State = Literal["present", "absent", "set aside"]
 _SHORT_MESSAGE = 24  # words
@@ -65,21 +66,22 @@ class Reader:
         if len(passage.tokens) > _SHORT_MESSAGE:
             terms = [term for term in terms if is_meant(term, passage)]
         named = [term for term in passage.phrases if term.is_a("condition") and _state(term) == "present"]
-        vague = self._vague(passage)
-        unplaced = [(part, id_) for part, id_ in vague if _is_unplaced(part, passage)]
-        clues = [*terms, *named, *(part for part, _ in unplaced)]
+        unsaid = list(implied(passage, made, self._composer))
+        clues = [*terms, *named, *(each.part for each in unsaid if each.present)]
         # A danger sign that was read, and denied or set aside, is why such a message sounds urgent.
         urgent = not grave and self._alarm.sounds(passage)
         complaint = (
             urgent or bool(quantities.measures) or is_complaint(passage, clues, invited=expecting is not None)
         )
         if not complaint:
-            terms, named, unplaced = [], [], []
+            terms, named, unsaid = [], [], []
         present = [term for term in terms if _state(term) == "present"]
         mentions = [Mention(term.id, passage.words(term), _state(term)) for term in terms]
-        if len(passage.tokens) <= _SHORT_MESSAGE:
-            # In a few words, a body part is named because something is wrong with it.
-            mentions += [Mention(id_, passage.words(part), "present") for part, id_ in unplaced]
+        mentions += [
+            Mention(each.symptom, passage.words(each.part), "present" if each.present else "absent")
+            for each in unsaid
+            if not each.present or len(passage.tokens) <= _SHORT_MESSAGE  # a long text names parts in passing
+        ]
         patient, subject = read_patient(passage, made, present, quantities.ages)
         reported = self._corpus.with_parents(m.symptom for m in mentions if m.state == "present")
         unknown = tuple(passage.words(term) for term in passage.phrases if term.id == UNKNOWN)
@@ -95,17 +97,11 @@ class Reader:
             about_health=complaint or bool(patient.pregnant),
         )
         keywords = [(term.start, term.id) for term in present]
-        keywords += [(part.start, id_) for part, id_ in vague]
+        parts = (term for term in passage.phrases if term.kind is Kind.PART and not term.denied)
+        keywords += [(part.start, id_) for part in parts for id_ in self._composer.vague(part)]
         return Reading(
             findings, language, subject, tuple(mentions), unknown, tuple(id_ for _, id_ in sorted(keywords))
         )
-
-    def _is_general(self, id_: str) -> bool:
-        return self._corpus.concepts[id_].kind is Kind.GENERAL
-
-    def _vague(self, passage: Passage) -> list[tuple[Term, str]]:
-        parts = (term for term in passage.phrases if term.kind is Kind.PART and not term.denied)
-        return [(part, id_) for part in parts for id_ in self._composer.vague(part) if self._is_general(id_)]
 
     @staticmethod
     def _reportable(passage: Passage, made: Sequence[Term]) -> list[Term]:
@@ -122,6 +118,8 @@ class Reader:
 
 
 def _only_served(part: Term, whole: Term) -> bool:
+    if part.denied and any(other.id in ("body", "skin") for other in whole.made_of):
+        return part.kind is Kind.GENERAL  # no rash on the body is no rash at all
     if part.denied or (whole.is_a(part.id) and not whole.denied):
         return True
     # In "saans phoolna" nothing is swollen. A pattern, unlike a recipe, leaves its words their own sense.
@@ -130,15 +128,6 @@ def _only_served(part: Term, whole: Term) -> bool:
 
 def _state(term: Term) -> State:
     return "set aside" if term.set_aside else "absent" if term.denied else "present"
-
-
-def _is_unplaced(part: Term, passage: Passage) -> bool:
-    """A body part that no symptom accounts for, and that is not said to be well."""
-    near = (i for i in passage.around(part, 3) if passage.stretch[i] == passage.stretch[part.start])
-    well = any(term.denied or term.is_a("normal", "not") for i in near for term in passage.at[i])
-    well |= passage.has(part.end, "number")  # "sugar 110"
-    in_use = any(len(term.group) > 1 or term.is_symptom for term in passage.at[part.start])
-    return not (well or in_use or part.set_aside)
 
 
 def _duration(quantities: Quantities, terms: Sequence[Term], passage: Passage) -> float | None:

@@ -1,0 +1,49 @@
+"""What a body part means when its symptom is left unsaid."""
+
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from engine.knowledge.model import Kind
+from engine.reading.composition import Composer
+from engine.reading.terms import Passage, Term
+
+_NEAR = 8  # words
+
+
+class Implied(NamedTuple):
+    part: Term
+    symptom: str
+    present: bool
+
+
+def implied(passage: Passage, made: Sequence[Term], composer: Composer) -> Iterator[Implied]:
+    """For each body part that no symptom accounts for."""
+    denied = [term for term in made if term.denied and term.made_of[0].kind is Kind.PART]
+    for part in passage.phrases:
+        in_use = any(len(term.group) > 1 or term.is_symptom for term in passage.at[part.start])
+        if part.kind is not Kind.PART or in_use or part.set_aside or passage.has(part.end, "number"):
+            continue
+        if passage.beside(part, 1, "normal"):  # "appetite is fine"
+            yield from (Implied(part, id_, False) for id_ in composer.results(part, "poorly"))
+        elif sign := _contrasted(part, denied, passage):
+            yield from (Implied(part, id_, True) for id_ in composer.results(part, sign))
+        elif not _is_well(part, passage):  # it is named because something is wrong with it
+            yield from (Implied(part, id_, True) for id_ in composer.vague(part))
+
+
+def _contrasted(part: Term, denied: Sequence[Term], passage: Passage) -> str | None:
+    """The pain of "sir me dard nahi, gale me hai": not in the head, but in the throat."""
+    if passage.neighbour(part, 1, ("filler", "is")):
+        return None
+    earlier = (term for term in denied if 0 <= part.start - term.end <= _NEAR)
+    signs = [sign.id for term in earlier for sign in term.made_of if sign.kind is Kind.GENERAL]
+    listed = any(passage.has(position, "or", "and") for position in passage.outward(part, -1, 3))
+    stopped = passage.sentence[part.start] != passage.sentence[part.start - 1] and not passage.has(
+        part.start - 1, "but"
+    )
+    return signs[-1] if signs and not (listed or stopped) else None
+
+
+def _is_well(part: Term, passage: Passage) -> bool:
+    near = (i for i in passage.around(part, 3) if passage.stretch[i] == passage.stretch[part.start])
+    return any(term.denied or term.is_a("normal", "not") for i in near for term in passage.at[i])
