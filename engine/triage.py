@@ -42,7 +42,7 @@ class Engine:
         """Learns from the corpus, which takes seconds. `engine.store.load_engine` keeps the result."""
         self.corpus = corpus
         self._rules = DangerRules(corpus)
-        self._reader = Reader(corpus, self._rules.alarming)
+        self._reader = Reader(corpus, self._rules)
         self._measured = [(id_, s.measured) for id_, s in corpus.symptoms.items() if s.measured]
         texts = [(document.condition, document.text) for document in corpus.documents]
         texts += [

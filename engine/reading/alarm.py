@@ -5,7 +5,7 @@ holds. This is a logistic regression on the words of each language's `examples.c
 """
 
 from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 import numpy as np
@@ -15,7 +15,7 @@ from scipy.special import expit
 
 from engine.knowledge.model import Kind
 from engine.method.nnsd import Floats
-from engine.reading.terms import UNKNOWN, Passage
+from engine.reading.terms import UNKNOWN, Passage, Term
 
 _SURE = 0.83
 _RIDGE = 0.1
@@ -33,8 +33,11 @@ class Alarm:
         if len(seen) >= _FEWEST_EXAMPLES:
             self._weights = _fit(self._matrix([features for features, _ in seen]), [e for _, e in seen])
 
-    def sounds(self, passage: Passage) -> bool:
-        """Never for a message about nobody, nor for one read in full, which the rules judge better."""
+    def sounds(self, passage: Passage, signs: Sequence[Term] = ()) -> bool:
+        """Never for a message about nobody, nor for one read in full, which the rules judge better.
+
+        It is also tried without each of the milder danger `signs`, which must not water it down.
+        """
         phrases = passage.phrases
         if len(passage.tokens) not in _WORDS or not any(term.id == UNKNOWN for term in phrases):
             return False
@@ -43,7 +46,10 @@ class Alarm:
             for t in phrases
         ):
             return False
-        return bool(expit(self._matrix([_features(passage)]) @ self._weights)[0] >= _SURE)
+        spans = {range(0), *(range(sign.start, sign.end) for sign in signs)}
+        return bool(
+            expit(self._matrix([_features(passage, span) for span in spans]) @ self._weights).max() >= _SURE
+        )
 
     def _matrix(self, messages: list[set[str]]) -> csr_matrix:
         """A row for each message: its features by rarity, at unit length, and a last column of ones."""
@@ -58,10 +64,14 @@ class Alarm:
         return csr_matrix((values, columns, starts), shape=(len(messages), len(self._weights)))
 
 
-def _features(passage: Passage) -> set[str]:
+def _features(passage: Passage, left_out: range = range(0)) -> set[str]:
     """Each word by sound, the start of each long one, and the ids read, alone and in pairs."""
-    ids = [term.id for term in passage.phrases if not term.is_a(UNKNOWN, "filler", "is")]
-    sounds = [word.sound for word in passage.looked_up]
+    ids = [
+        term.id
+        for term in passage.phrases
+        if term.start not in left_out and not term.is_a(UNKNOWN, "filler", "is")
+    ]
+    sounds = [word.sound for position, word in enumerate(passage.looked_up) if position not in left_out]
     starts = (f"{sound[:4]}*" for sound in sounds if len(sound) > 4)
     return {*sounds, *starts, *(f"@{id_}" for id_ in ids), *(f"@{a} @{b}" for a, b in pairwise(ids))}
 

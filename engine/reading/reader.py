@@ -1,10 +1,11 @@
 """The reader: phrases, then recipes, then negation, then numbers and people."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Literal
 
 from engine.assessment import Topic
+from engine.danger import DangerRules
 from engine.findings import Findings
 from engine.knowledge.model import Corpus, Kind
 from engine.reading.alarm import Alarm
@@ -41,9 +42,9 @@ class Reading:
 
 
 class Reader:
-    def __init__(self, corpus: Corpus, alarming: Collection[str]) -> None:
+    def __init__(self, corpus: Corpus, rules: DangerRules) -> None:
         self._corpus = corpus
-        self._alarming = frozenset(alarming)
+        self._alarming, self._signs = rules.alarming, rules.signs
         self._finder = PhraseFinder(corpus)
         self._composer = Composer(corpus)
         self._patterns = PatternFinder(corpus)
@@ -69,7 +70,7 @@ class Reader:
         unsaid = list(implied(passage, made, self._composer))
         clues = [*terms, *named, *(each.part for each in unsaid if each.present)]
         # A danger sign that was read, and denied or set aside, is why such a message sounds urgent.
-        urgent = not grave and self._alarm.sounds(passage)
+        urgent = not grave and self._alarm.sounds(passage, [term for term in terms if term.id in self._signs])
         complaint = (
             urgent or bool(quantities.measures) or is_complaint(passage, clues, invited=expecting is not None)
         )

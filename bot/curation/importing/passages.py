@@ -41,7 +41,7 @@ class _Read:
 
 class PassageCutter:
     def __init__(self, corpus: Corpus) -> None:
-        self._reader = Reader(corpus, DangerRules(corpus).alarming)
+        self._reader = Reader(corpus, DangerRules(corpus))
         self._exact = frozenset(id_ for id_, each in corpus.symptoms.items() if each.kind is not Kind.GENERAL)
 
     def digest(self, lines: Sequence[str]) -> Digest:
