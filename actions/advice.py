@@ -10,9 +10,11 @@ from collections.abc import Collection, Sequence
 from dataclasses import replace
 
 from actions.context import Context, Helplines
-from actions.drafts import LONGEST_VALUE, Draft, Kind
+from actions.drafts import Draft, Kind
 from engine.assessment import Assessment, Status, Urgency
+from engine.care import in_order
 from engine.knowledge.model import Corpus, Language
+from engine.sms import LONGEST_VALUE
 from engine.triage import Engine
 
 CALL_BACK_KEY = "9"
@@ -52,11 +54,6 @@ def advice_draft(
         numbers=numbers,
         ambulance=helplines.ambulance,
     )
-
-
-def in_order(corpus: Corpus, aids: Collection[str]) -> list[str]:
-    """The corpus's order of importance, so that two pieces of first aid make one template, not two."""
-    return [*(aid for aid in corpus.care if aid in aids), *sorted(set(aids).difference(corpus.care))]
 
 
 def advice_lines(

@@ -17,6 +17,7 @@ from actions.session import Answer, Case, Complaint, Session
 from engine.assessment import Assessment, Status, Topic, Urgency
 from engine.findings import Findings
 from engine.knowledge.model import Language
+from engine.urgency import urgency_when_unsure
 
 _ENGLISH = "en"
 _SENTENCE = 4  # words: fewer are an answer, which may be in any language
@@ -82,9 +83,7 @@ class Consultation:
             self._update(case=self._case.with_told(self.session.doubt), doubt=None)
         assessment = self._assess()
         if assessment.urgency is Urgency.SELF_CARE:  # the dangerous causes have not been ruled out
-            patient = assessment.findings.patient
-            frail = patient.pregnant or patient.is_under_five
-            assessment = replace(assessment, urgency=Urgency.TODAY if frail else Urgency.SOON)
+            assessment = replace(assessment, urgency=urgency_when_unsure(assessment.findings.patient))
         return self._advise(assessment)
 
     def advise_again(self) -> Said:

@@ -8,9 +8,7 @@ from enum import Enum
 
 from actions.context import Helplines
 from engine.knowledge.model import Language
-from engine.sms import sms_parts
-
-LONGEST_VALUE = 30  # characters: India's carriers allow no more in a variable of a registered template
+from engine.sms import LONGEST_VALUE, sms_parts
 
 
 class Kind(Enum):

@@ -6,12 +6,14 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 from itertools import combinations, product
 
-from actions.advice import advice_lines, compose, in_order
+from actions.advice import advice_lines, compose
 from actions.context import Context, Helplines
-from actions.drafts import LONGEST_VALUE, Draft, Kind
+from actions.drafts import Draft, Kind
 from actions.questions import Manner, symptoms_draft
 from engine.assessment import Urgency
+from engine.care import in_order
 from engine.knowledge.model import Corpus, Language
+from engine.sms import LONGEST_VALUE
 from engine.triage import Engine
 
 _PLAIN_QUESTIONS = (

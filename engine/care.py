@@ -1,6 +1,6 @@
 """Which first aid and home advice suit this patient."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from engine.assessment import Assessment, Status, Urgency
@@ -26,7 +26,6 @@ def choose_care(corpus: Corpus, assessment: Assessment) -> Care:
     rules = [corpus.rules[id_] for id_ in assessment.danger]
     wanted = {rule.first_aid for rule in rules if rule.first_aid}
     wanted.update(id_ for id_, care in corpus.care.items() if care.when and care.when.holds(facts))
-    aid = [*(id_ for id_ in corpus.care if id_ in wanted), *sorted(wanted.difference(corpus.care))]
     condition = _likely_condition(corpus, assessment)
     care, test, watch = (condition.care, condition.test, condition.watch) if condition else (None, None, None)
     if assessment.urgency is Urgency.EMERGENCY and not (condition and condition.urgency is Urgency.EMERGENCY):
@@ -34,12 +33,17 @@ def choose_care(corpus: Corpus, assessment: Assessment) -> Care:
     elif care is None:
         care = "care_general"
     return Care(
-        first_aid=_safe(corpus, aid, facts),
+        first_aid=_safe(corpus, in_order(corpus, wanted), facts),
         meanwhile=next(iter(_safe(corpus, [care], facts)), None),
         test=test or next((rule.test for rule in rules if rule.test), None),
         watch=next(iter(_safe(corpus, [_watch_for(facts) or watch or "watch_general"], facts)), None),
         helplines=tuple(dict.fromkeys(rule.helpline for rule in rules if rule.helpline)),
     )
+
+
+def in_order(corpus: Corpus, aids: Collection[str]) -> list[str]:
+    """The corpus's order of importance, so that two pieces of first aid make one template, not two."""
+    return [*(aid for aid in corpus.care if aid in aids), *sorted(set(aids).difference(corpus.care))]
 
 
 def _likely_condition(corpus: Corpus, assessment: Assessment) -> Condition | None:

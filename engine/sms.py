@@ -3,6 +3,8 @@
 import math
 import string
 
+LONGEST_VALUE = 30  # characters: India's carriers allow no more in a variable of a registered template
+
 _GSM_BASIC = frozenset(
     string.ascii_letters
     + string.digits

@@ -20,7 +20,7 @@ from engine.method.dictionary import Dictionary, Sample
 from engine.method.nnsd import Floats
 from engine.questions import Questioner
 from engine.reading.reader import Reader, Reading
-from engine.urgency import Needs
+from engine.urgency import Needs, urgency_when_unsure
 
 LONGEST_MESSAGE = 50_000  # characters; an SMS or a WhatsApp message has a few thousand at most
 RANKED = 20
@@ -96,8 +96,7 @@ class Engine:
                 levels += self._needs_without_signs(findings, symptoms)
         status = _status(ranking, tested=bool(findings.ticked))
         if status is Status.UNSURE:
-            frail = findings.patient.pregnant or findings.patient.is_under_five
-            levels.append(Urgency.TODAY if frail else Urgency.SOON)
+            levels.append(urgency_when_unsure(findings.patient))
         danger = tuple(rule.id for rule in fired)
         return Assessment(
             status, max(levels), language, findings, danger, clues.bags if clues else {}, ranking

@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 import numpy as np
 
 from engine.assessment import Urgency
+from engine.findings import Patient
 from engine.knowledge.model import Corpus, Kind
 from engine.method.nnsd import Floats
 
@@ -46,3 +47,8 @@ class Needs:
             if probabilities[self._levels >= level].sum() >= _ENOUGH * probabilities.sum():
                 return level
         return Urgency.SELF_CARE
+
+
+def urgency_when_unsure(patient: Patient) -> Urgency:
+    """The least that is safe while dangerous causes have not been ruled out."""
+    return Urgency.TODAY if patient.pregnant or patient.is_under_five else Urgency.SOON

@@ -4,11 +4,11 @@ from __future__ import annotations
 
 from collections.abc import Collection, Iterable, Sequence
 
-from actions.drafts import LONGEST_VALUE
 from bot.care.records.case import Case
 from bot.channels.phones import is_opaque
 from engine.findings import Findings
 from engine.knowledge.model import Corpus, Language
+from engine.sms import LONGEST_VALUE
 
 _DAYS_A_YEAR = 365.25
 

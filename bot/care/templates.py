@@ -6,12 +6,13 @@ from collections.abc import Iterator
 from itertools import product
 
 from actions.context import Helplines
-from actions.drafts import LONGEST_VALUE, Draft, Kind
+from actions.drafts import Draft, Kind
 from actions.templates import Template, first_aid_up_to
 from bot.care.villagers.village import MOST_OPTIONS
 from bot.care.workers.view import SAVINGS, view_lines
 from engine.assessment import Urgency
 from engine.knowledge.model import Corpus, Language
+from engine.sms import LONGEST_VALUE
 from engine.triage import Engine
 
 _CAUTIONS = ("team_do_not_wait", "team_if_emergency")

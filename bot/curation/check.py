@@ -8,13 +8,12 @@ from dataclasses import replace
 from pathlib import Path
 
 from actions.context import Helplines
-from actions.drafts import LONGEST_VALUE
 from actions.templates import Template
 from bot.templates import service_templates
 from engine.knowledge.check import content_faults
 from engine.knowledge.loader import BUNDLED, corpus_folders, inspect_corpus
 from engine.knowledge.model import Corpus, Language
-from engine.sms import sms_parts
+from engine.sms import LONGEST_VALUE, sms_parts
 from engine.triage import Engine
 
 _SENT_AS_VARIABLES = ("test_", "place_", "when_", "cause_", "any_test")

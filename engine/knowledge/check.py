@@ -6,9 +6,7 @@ from engine.knowledge.model import Corpus, Kind, Language
 from engine.knowledge.references import COMMON, missing_wording
 from engine.method.dictionary import Dictionary
 from engine.reading.lexicon import phrases_of
-from engine.sms import is_gsm
-
-LONGEST_VARIABLE = 30  # what a registered SMS template allows
+from engine.sms import LONGEST_VALUE, is_gsm
 
 
 def content_faults(corpus: Corpus, dictionary: Dictionary) -> Iterator[str]:
@@ -47,8 +45,8 @@ def _double_meanings(language: Language) -> Iterator[str]:
 
 def _unsendable(language: Language) -> Iterator[str]:
     for wording in language.symptoms.values():
-        if len(wording.label) > LONGEST_VARIABLE:
-            yield f"{wording.place}: the label is longer than {LONGEST_VARIABLE} characters"
+        if len(wording.label) > LONGEST_VALUE:
+            yield f"{wording.place}: the label is longer than {LONGEST_VALUE} characters"
     if language.script != "Latn":
         return
     texts = [(w.place, f"{w.label} {w.question} {w.explanation}") for w in language.symptoms.values()]

@@ -8,7 +8,6 @@ from dataclasses import dataclass
 from functools import lru_cache
 from pathlib import Path
 
-from actions.drafts import LONGEST_VALUE
 from bot.care.directory.edition import publish
 from bot.care.directory.hours import Hours
 from bot.care.directory.sheets import BadRow, phone_in, read_sheet, tidy_name
@@ -17,6 +16,7 @@ from bot.care.india import local
 from bot.delivery.work import Batch
 from bot.storage.store import Store, key
 from engine.assessment import Urgency
+from engine.sms import LONGEST_VALUE
 from engine.tables import Row
 
 _FACILITIES = key("facilities")
